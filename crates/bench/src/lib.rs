@@ -1,0 +1,1 @@
+//! Races Defilade against the specialist at each job.

@@ -1,0 +1,1 @@
+//! Run Defilade scenarios from the command line.

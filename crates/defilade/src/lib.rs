@@ -1,0 +1,1 @@
+//! Influence maps, tactical queries, routes and vision for game AI.

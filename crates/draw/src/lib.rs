@@ -1,0 +1,1 @@
+//! Heat maps as text and as pictures.

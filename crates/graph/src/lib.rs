@@ -1,0 +1,1 @@
+//! Waypoint graphs, regions and chokepoints for game AI.

@@ -1,0 +1,76 @@
+//! Neighbours.
+
+use std::f32::consts::SQRT_2;
+
+use crate::{Cell, Grid, Kind, Topology};
+
+const SQUARES: [[i32; 2]; 8] =
+    [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+
+/// For a hex that is not shifted, then for one that is.
+const POINTY: [[[i32; 2]; 6]; 2] = [
+    [[1, 0], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1]],
+    [[1, 0], [1, 1], [0, 1], [-1, 0], [0, -1], [1, -1]],
+];
+const FLAT: [[[i32; 2]; 6]; 2] = [
+    [[1, 0], [0, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]],
+    [[1, 1], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, 0]],
+];
+
+impl Grid {
+    /// What to add to a position to reach each neighbour, in the order that steps are visited.
+    ///
+    /// On squares that is right, down, left and up, then the diagonals clockwise from down-right.
+    /// On hexes it is the order of [`Hex::DIRECTIONS`](crate::Hex::DIRECTIONS).
+    #[inline]
+    pub fn directions(&self, at: [i32; 2]) -> &'static [[i32; 2]] {
+        match self.kind {
+            Kind::Square4 => &SQUARES[..4],
+            Kind::Square8 => &SQUARES,
+            Kind::Hex(stagger) => {
+                let tables = if stagger.is_pointy() { &POINTY } else { &FLAT };
+                &tables[usize::from(stagger.is_shifted(at))]
+            }
+        }
+    }
+
+    /// The neighbours of a position that are on the map, over the seams too, whatever the walls.
+    pub fn neighbors(&self, at: [i32; 2]) -> impl Iterator<Item = [i32; 2]> + Clone + use<'_> {
+        let cells =
+            self.directions(at).iter().filter_map(move |&by| self.wrapped_cell(add(at, by)));
+        cells.map(|cell| self.position(cell)).filter(move |&neighbor| neighbor != at)
+    }
+
+    #[inline]
+    pub(super) fn steps(
+        &self,
+        cell: Cell,
+        open: impl Fn(Cell) -> bool,
+        mut visit: impl FnMut(Cell, f32),
+    ) {
+        let at = self.position(cell);
+        let mut straight = [None; 4];
+        for (direction, &by) in self.directions(at).iter().enumerate() {
+            let next = self.wrapped_cell(add(at, by));
+            let mut length = 1.0;
+            if direction < 4 {
+                straight[direction] = next;
+            } else if self.kind == Kind::Square8 {
+                let is_open = |side: usize| straight[side % 4].is_some_and(&open);
+                if !self.corners.allows(is_open(direction), is_open(direction + 1)) {
+                    continue;
+                }
+                length = SQRT_2;
+            }
+            // A map that is one cell across wraps onto itself.
+            if let Some(next) = next.filter(|&next| next != cell) {
+                visit(next, length);
+            }
+        }
+    }
+}
+
+#[inline]
+pub(super) fn add(at: [i32; 2], by: [i32; 2]) -> [i32; 2] {
+    [at[0].wrapping_add(by[0]), at[1].wrapping_add(by[1])]
+}

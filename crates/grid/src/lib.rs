@@ -1,0 +1,25 @@
+#![doc = include_str!("../README.md")]
+
+mod field;
+mod frame;
+mod grid;
+mod hex;
+mod layout;
+mod line;
+mod log;
+mod mix;
+mod terrain;
+mod topology;
+mod view;
+
+pub use field::Field;
+pub use frame::{Cell, Frame, Patch, Run};
+pub use grid::{Border, Corners, Edge, Grid, GridError, Kind, Wrap, squared_reach};
+pub use hex::{Hex, Stagger};
+pub use layout::Layout;
+pub use line::Nudge;
+pub use log::Revision;
+pub use mix::{Mix, MixError, MixRevision};
+pub use terrain::{Class, Edit, Move, Opacity, Terrain, TerrainError, Tile};
+pub use topology::{OffMap, Topology};
+pub use view::{Values, View};

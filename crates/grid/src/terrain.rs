@@ -1,0 +1,248 @@
+//! What the ground is like in each cell.
+
+mod costs;
+mod links;
+#[cfg(feature = "serde")]
+mod saved;
+mod tile;
+
+use std::fmt;
+
+use costs::Costs;
+use links::Links;
+pub use links::Move;
+pub use tile::{Class, Opacity, Tile};
+
+use crate::log::Log;
+use crate::{Cell, Grid, OffMap, Revision, Topology};
+
+/// A map with its ground: a cost for each movement [`Class`], opacity and height in each cell,
+/// and tolls, one-way steps and portals between cells.
+///
+/// It keeps a log of its latest edits, from which layers, routes and fields catch up.
+///
+/// ```
+/// use defilade_grid::{Class, Grid, Opacity, Terrain, Tile};
+///
+/// const WATER: Tile = Tile::WALL.with_opacity(Opacity::CLEAR).with_cost_for(Class::FLYING, 1.0);
+///
+/// let mut terrain = Terrain::new(Grid::squares(64, 64)?);
+/// terrain.set([3, 4], WATER)?;
+/// assert!(!terrain.is_open([3, 4], Class::WALKING));
+/// assert!(terrain.is_open([3, 4], Class::FLYING));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Terrain<T: Topology = Grid> {
+    topology: T,
+    walking: Costs,
+    /// The other classes. Each shares `walking` until some tile sets it apart.
+    others: [Option<Costs>; Class::COUNT - 1],
+    opacities: Vec<Opacity>,
+    heights: Option<Vec<i16>>,
+    links: Links,
+    log: Log<Edit>,
+}
+
+/// A change to one cell of a [`Terrain`]. A change between two cells is an edit to each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Edit {
+    /// Where it happened.
+    pub cell: Cell,
+    /// Whether a cost, toll or portal changed.
+    pub movement: bool,
+    /// Whether opacity or height changed.
+    pub sight: bool,
+}
+
+/// Why a terrain cannot be changed so.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TerrainError {
+    /// A position is off the map.
+    #[error(transparent)]
+    OffMap(#[from] OffMap),
+    /// A cost is out of range.
+    #[error("a cost must be from {min} to {max}, not {0}", min = Tile::MIN_COST, max = Tile::MAX_COST)]
+    Cost(f32),
+    /// A toll is out of range.
+    #[error("a toll must be from 0 to {max}, not {0}", max = Tile::MAX_COST)]
+    Toll(f32),
+    /// No step joins the two cells.
+    #[error("a toll or a barrier needs two cells that a step joins")]
+    NoStep,
+    /// There is no class with this number.
+    #[error("movement classes are numbered from 0 to 7, not {0}")]
+    Class(u8),
+    /// A portal has one cell at both ends.
+    #[error("a portal cannot lead to its own cell")]
+    Loop,
+}
+
+impl<T: Topology> Terrain<T> {
+    /// Open, level ground of cost 1.
+    pub fn new(topology: T) -> Self {
+        let slots = topology.frame().slots();
+        let mut costs = vec![f32::INFINITY; slots];
+        let mut opacities = vec![Opacity::OPAQUE; slots];
+        topology.runs(|run| {
+            costs[run.range()].fill(1.0);
+            opacities[run.range()].fill(Opacity::CLEAR);
+        });
+        Self {
+            topology,
+            walking: Costs::new(costs),
+            others: Default::default(),
+            opacities,
+            heights: None,
+            links: Links::default(),
+            log: Log::new(),
+        }
+    }
+
+    /// Terrain of `tile(position)`, asked once for each cell, in order.
+    ///
+    /// # Errors
+    /// If a tile has a cost that is out of range.
+    pub fn from_fn(
+        topology: T,
+        mut tile: impl FnMut(T::Pos) -> Tile,
+    ) -> Result<Self, TerrainError> {
+        let mut terrain = Self::new(topology.clone());
+        let mut outcome = Ok(());
+        topology.for_each_cell(|cell| {
+            if outcome.is_ok() {
+                let tile = tile(topology.position(cell));
+                outcome = tile.check().map(|()| terrain.write(cell, tile));
+            }
+        });
+        outcome.map(|()| terrain)
+    }
+
+    /// The shape of the map.
+    #[inline]
+    pub fn topology(&self) -> &T {
+        &self.topology
+    }
+
+    /// The tile at a position, or `None` off the map.
+    pub fn get(&self, at: T::Pos) -> Option<Tile> {
+        self.topology.cell(at).map(|cell| self.read(cell))
+    }
+
+    /// Sets the tile at a position. Setting the tile that is there already is no edit.
+    ///
+    /// # Errors
+    /// If the position is off the map, or a cost is out of range.
+    pub fn set(&mut self, at: T::Pos, tile: Tile) -> Result<(), TerrainError> {
+        let cell = self.topology.locate(at)?;
+        tile.check()?;
+        let old = self.read(cell);
+        if old != tile {
+            self.write(cell, tile);
+            let movement = old.costs != tile.costs;
+            let sight = (old.opacity(), old.height()) != (tile.opacity(), tile.height());
+            self.log.push(Edit { cell, movement, sight });
+        }
+        Ok(())
+    }
+
+    /// Whether a position is on the map and `class` can enter it.
+    #[inline]
+    pub fn is_open(&self, at: T::Pos, class: Class) -> bool {
+        self.topology.cell(at).is_some_and(|cell| self.costs(class)[cell.index()].is_finite())
+    }
+
+    /// The cost of entering each cell, by [`Cell::index`]. Walls and padding are infinite.
+    #[inline]
+    pub fn costs(&self, class: Class) -> &[f32] {
+        self.class_costs(class).values()
+    }
+
+    /// The least and the greatest cost of any open cell, or `None` if there is none.
+    pub fn cost_range(&self, class: Class) -> Option<[f32; 2]> {
+        self.class_costs(class).range()
+    }
+
+    /// The opacity of each cell, by [`Cell::index`]. Padding and masked cells are opaque.
+    #[inline]
+    pub fn opacities(&self) -> &[Opacity] {
+        &self.opacities
+    }
+
+    /// The height of each cell, by [`Cell::index`]. `None` means that all are 0.
+    #[inline]
+    pub fn heights(&self) -> Option<&[i16]> {
+        self.heights.as_deref()
+    }
+
+    /// The present state, to pass to [`edits_since`](Self::edits_since) later.
+    #[inline]
+    pub fn revision(&self) -> Revision {
+        self.log.revision()
+    }
+
+    /// The edits made since `seen`, oldest first.
+    ///
+    /// `None` means that anything may have changed: `seen` is over 4,096 edits old, or it belongs
+    /// to another terrain.
+    pub fn edits_since(
+        &self,
+        seen: Revision,
+    ) -> Option<impl ExactSizeIterator<Item = Edit> + Clone + use<'_, T>> {
+        self.log.since(seen)
+    }
+
+    #[inline]
+    fn class_costs(&self, class: Class) -> &Costs {
+        let own = class.index().checked_sub(1).and_then(|other| self.others[other].as_ref());
+        own.unwrap_or(&self.walking)
+    }
+
+    fn read(&self, cell: Cell) -> Tile {
+        Tile {
+            costs: Class::ALL.map(|class| self.costs(class)[cell.index()]),
+            opacity: self.opacities[cell.index()],
+            height: self.heights().map_or(0, |heights| heights[cell.index()]),
+        }
+    }
+
+    fn write(&mut self, cell: Cell, tile: Tile) {
+        let [walking, others @ ..] = tile.costs;
+        for (costs, cost) in self.others.iter_mut().zip(others) {
+            if costs.is_some() || cost != walking {
+                costs.get_or_insert_with(|| self.walking.clone()).set(cell, cost);
+            }
+        }
+        self.walking.set(cell, walking);
+        self.opacities[cell.index()] = tile.opacity;
+        if self.heights.is_some() || tile.height != 0 {
+            let slots = self.opacities.len();
+            self.heights.get_or_insert_with(|| vec![0; slots])[cell.index()] = tile.height;
+        }
+    }
+}
+
+impl Terrain<Grid> {
+    /// The grid: [`topology`](Self::topology) by its usual name.
+    #[inline]
+    pub fn grid(&self) -> &Grid {
+        &self.topology
+    }
+}
+
+/// Terrains are equal when their shapes, tiles and links are, whatever their history.
+impl<T: Topology + PartialEq> PartialEq for Terrain<T> {
+    fn eq(&self, other: &Self) -> bool {
+        let mut equal = self.topology == other.topology && self.links == other.links;
+        self.topology.for_each_cell(|cell| equal = equal && self.read(cell) == other.read(cell));
+        equal
+    }
+}
+
+impl<T: Topology> fmt::Debug for Terrain<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Terrain").field("topology", &self.topology).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,50 @@
+//! One class's costs.
+
+use std::collections::BTreeMap;
+
+use crate::Cell;
+
+/// A cost for each slot, with a tally that keeps their range exact under edits. A range that
+/// merely bounded them would let the history of a map change which of two tied routes is found.
+#[derive(Clone, Debug)]
+pub(super) struct Costs {
+    values: Vec<f32>,
+    /// How many open cells have each cost. Positive floats sort as their bits do.
+    tally: BTreeMap<u32, usize>,
+}
+
+impl Costs {
+    pub(super) fn new(values: Vec<f32>) -> Self {
+        let mut tally = BTreeMap::new();
+        for alike in values.chunk_by(|a, b| a == b).filter(|alike| alike[0].is_finite()) {
+            *tally.entry(alike[0].to_bits()).or_default() += alike.len();
+        }
+        Self { values, tally }
+    }
+
+    #[inline]
+    pub(super) fn values(&self) -> &[f32] {
+        &self.values
+    }
+
+    pub(super) fn range(&self) -> Option<[f32; 2]> {
+        let (least, greatest) = (self.tally.first_key_value()?, self.tally.last_key_value()?);
+        Some([least, greatest].map(|(&bits, _)| f32::from_bits(bits)))
+    }
+
+    pub(super) fn set(&mut self, cell: Cell, cost: f32) {
+        let old = std::mem::replace(&mut self.values[cell.index()], cost);
+        if old == cost {
+            return;
+        }
+        if let Some(count) = self.tally.get_mut(&old.to_bits()) {
+            *count -= 1;
+            if *count == 0 {
+                self.tally.remove(&old.to_bits());
+            }
+        }
+        if cost.is_finite() {
+            *self.tally.entry(cost.to_bits()).or_default() += 1;
+        }
+    }
+}

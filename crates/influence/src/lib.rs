@@ -1,0 +1,1 @@
+//! Exact, layered influence maps on squares, hexes and graphs.

@@ -1,0 +1,1 @@
+//! Stock influence layers: combat strength, fog of war, resources and more.

@@ -1,0 +1,1 @@
+//! Text, Moving AI and Tiled maps as Defilade terrain.

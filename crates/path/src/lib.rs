@@ -1,0 +1,1 @@
+//! Routes, flow fields and movement ranges that avoid danger.

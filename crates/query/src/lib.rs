@@ -1,0 +1,1 @@
+//! Recipes that combine influence layers into tactical answers.

@@ -1,0 +1,1 @@
+//! Versioned save files for Defilade's terrain and layers.

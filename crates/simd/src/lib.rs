@@ -1,0 +1,71 @@
+#![doc = include_str!("../README.md")]
+
+use std::cell::Cell;
+
+/// A set of SIMD instructions that this processor is known to have.
+#[derive(Clone, Copy, Debug)]
+pub struct Level(fearless_simd::Level);
+
+impl Level {
+    /// The token that Defilade's own crates dispatch on. Its type may change in any release.
+    #[doc(hidden)]
+    #[inline]
+    pub fn token(self) -> fearless_simd::Level {
+        self.0
+    }
+}
+
+thread_local! {
+    static CURRENT: Cell<Level> = Cell::new(Level(fearless_simd::Level::new()));
+}
+
+/// The level in force on this thread: the best there is, except inside [`with_level`].
+#[inline]
+pub fn level() -> Level {
+    CURRENT.get()
+}
+
+/// Every level that this processor and build can run, from the plainest to the best.
+pub fn levels() -> Vec<Level> {
+    let best = fearless_simd::Level::new();
+    let mut levels = vec![fearless_simd::Level::baseline()];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        use fearless_simd::Simd;
+        levels.extend(best.as_sse4_2().map(Simd::level));
+        levels.extend(best.as_avx2().map(Simd::level));
+    }
+    levels.push(best);
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels.into_iter().map(Level).collect()
+}
+
+/// Runs `work` with `level` in force on this thread. Batches pass it on to their workers.
+pub fn with_level<R>(level: Level, work: impl FnOnce() -> R) -> R {
+    struct Restore(Level);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            CURRENT.set(self.0);
+        }
+    }
+
+    let _restore = Restore(CURRENT.replace(level));
+    work()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_forced_level_holds_only_inside_the_call() {
+        let name = |level: Level| format!("{level:?}");
+        let best = name(level());
+        assert_eq!(levels().last().copied().map(name), Some(best.clone()));
+        for forced in levels() {
+            assert_eq!(with_level(forced, || name(level())), name(forced));
+            assert_eq!(name(level()), best);
+        }
+    }
+}

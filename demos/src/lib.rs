@@ -1,0 +1,1 @@
+//! Playable demos of Defilade.

@@ -1,0 +1,1 @@
+//! Tests of Defilade as its users see it.
