@@ -1,1 +1,22 @@
-//! Exact, symmetric field of view and line of sight on hexes and squares.
+#![doc = include_str!("../README.md")]
+
+mod beam;
+mod cone;
+mod error;
+mod exposure;
+mod lattice;
+mod line;
+mod scene;
+mod seen;
+mod sight;
+mod sweep;
+mod viewer;
+mod vision;
+
+pub use error::SightError;
+pub use exposure::{exposure, vantage_points};
+pub use line::line_of_sight;
+pub use scene::{FnScene, Scene};
+pub use seen::Seen;
+pub use sight::{Method, Sight};
+pub use vision::{Vision, field_of_view};

@@ -1,0 +1,123 @@
+//! Where opacity and heights come from.
+
+use std::fmt;
+
+use defilade_grid::{Cell, Grid, Opacity, Terrain, Topology};
+
+/// A map as sight meets it: a [`Terrain`], an [`FnScene`] over your own storage, or your own type.
+///
+/// It is asked only about cells on the map, in any order and perhaps more than once.
+pub trait Scene {
+    /// The shape of the map. Sight fails unless it [is a grid](Topology::as_grid).
+    type Topology: Topology;
+
+    /// The shape of the map.
+    fn topology(&self) -> &Self::Topology;
+
+    /// How much of a line of sight the cell takes, at any height.
+    fn opacity(&self, cell: Cell) -> Opacity;
+
+    /// Whether [`height`](Self::height) is to be asked. Level ground is faster.
+    fn has_heights(&self) -> bool {
+        false
+    }
+
+    /// The height of the cell's ground.
+    fn height(&self, _cell: Cell) -> i16 {
+        0
+    }
+}
+
+/// How users name a place in a scene.
+pub(crate) type Pos<S> = <<S as Scene>::Topology as Topology>::Pos;
+
+impl<T: Topology> Scene for Terrain<T> {
+    type Topology = T;
+
+    #[inline]
+    fn topology(&self) -> &T {
+        self.topology()
+    }
+
+    #[inline]
+    fn opacity(&self, cell: Cell) -> Opacity {
+        self.opacities().get(cell.index()).copied().unwrap_or(Opacity::OPAQUE)
+    }
+
+    #[inline]
+    fn has_heights(&self) -> bool {
+        self.heights().is_some()
+    }
+
+    #[inline]
+    fn height(&self, cell: Cell) -> i16 {
+        self.heights().and_then(|heights| heights.get(cell.index())).copied().unwrap_or(0)
+    }
+}
+
+/// A [`Scene`] that reads your own storage through closures, and copies nothing.
+///
+/// ```
+/// use defilade_grid::Grid;
+/// use defilade_vision::{FnScene, Sight, line_of_sight};
+///
+/// let walls = [[false, true, false]];
+/// let grid = Grid::squares(3, 1)?;
+/// let scene = FnScene::new(&grid, |[x, y]| walls[y as usize][x as usize]);
+/// assert!(!line_of_sight(&scene, [0, 0], [2, 0], Sight::new(8.0))?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct FnScene<'a, F, H = fn([i32; 2]) -> i16> {
+    grid: &'a Grid,
+    opacity: F,
+    height: Option<H>,
+}
+
+impl<'a, F: Fn([i32; 2]) -> O, O: Into<Opacity>> FnScene<'a, F> {
+    /// Level ground, where `opacity(position)` is an [`Opacity`], or a `bool` that is true for a
+    /// blocker. It is asked only about positions on the map.
+    pub fn new(grid: &'a Grid, opacity: F) -> Self {
+        Self { grid, opacity, height: None }
+    }
+
+    /// Gives the ground at each position a height.
+    pub fn with_heights<H: Fn([i32; 2]) -> i16>(self, height: H) -> FnScene<'a, F, H> {
+        FnScene { grid: self.grid, opacity: self.opacity, height: Some(height) }
+    }
+}
+
+impl<F, O, H> Scene for FnScene<'_, F, H>
+where
+    F: Fn([i32; 2]) -> O,
+    O: Into<Opacity>,
+    H: Fn([i32; 2]) -> i16,
+{
+    type Topology = Grid;
+
+    #[inline]
+    fn topology(&self) -> &Grid {
+        self.grid
+    }
+
+    #[inline]
+    fn opacity(&self, cell: Cell) -> Opacity {
+        (self.opacity)(self.grid.position(cell)).into()
+    }
+
+    #[inline]
+    fn has_heights(&self) -> bool {
+        self.height.is_some()
+    }
+
+    #[inline]
+    fn height(&self, cell: Cell) -> i16 {
+        self.height.as_ref().map_or(0, |height| height(self.grid.position(cell)))
+    }
+}
+
+impl<F, H> fmt::Debug for FnScene<'_, F, H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FnScene").field("grid", self.grid).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,75 @@
+//! Shadowcasting with every option: beams advance through a sector row by row.
+
+use defilade_grid::Cell;
+
+use crate::Scene;
+use crate::beam::{Beam, Loss};
+use crate::lattice::{Place, Sector};
+use crate::viewer::Viewer;
+
+/// The beams that enter a row and those that leave it, each in order of slope.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sweep {
+    entering: Vec<(Beam, Loss)>,
+    leaving: Vec<(Beam, Loss)>,
+}
+
+impl Sweep {
+    /// Adds the cells that are seen in a sector.
+    pub(crate) fn run(
+        &mut self,
+        viewer: &Viewer<impl Scene>,
+        sector: Sector,
+        seen: &mut Vec<Cell>,
+    ) {
+        self.leaving.clear();
+        self.leaving.push((Beam::WHOLE, Loss::NONE));
+        let mut depth = 0;
+        while !self.leaving.is_empty() {
+            depth += 1;
+            std::mem::swap(&mut self.entering, &mut self.leaving);
+            self.leaving.clear();
+            self.cross_row(viewer, sector, depth, seen);
+        }
+    }
+
+    fn cross_row(
+        &mut self,
+        viewer: &Viewer<impl Scene>,
+        sector: Sector,
+        depth: i32,
+        seen: &mut Vec<Cell>,
+    ) {
+        let mut last_seen = None;
+        for &(beam, loss) in &self.entering {
+            let (first, last) = (beam.low.column_above(depth), beam.high.column_below(depth));
+            for column in first..last + 1 {
+                let place = Place { depth, column };
+                let offset = sector.offset(place);
+                let Some(cell) = viewer.cell(offset) else { continue };
+                let (opacity, ground) = (viewer.scene.opacity(cell), viewer.ground(cell, depth));
+                let sides = Beam::through(place);
+                let part = Beam {
+                    low: if column == first { beam.low } else { sides.low },
+                    high: if column == last { beam.high } else { sides.high },
+                };
+                if last_seen != Some(column)
+                    && sector.owns(place)
+                    && viewer.aim(opacity).is_met(part, place)
+                    && loss.shows(viewer.target(ground))
+                    && viewer.faces(offset)
+                {
+                    last_seen = Some(column);
+                    seen.push(cell);
+                }
+                let Some(loss) = loss.beyond(opacity, ground) else { continue };
+                match self.leaving.last_mut() {
+                    Some((beside, its_loss)) if beside.high == part.low && *its_loss == loss => {
+                        beside.high = part.high;
+                    }
+                    _ => self.leaving.push((part, loss)),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Sight through the public API.
+
+mod properties;
+mod reference;

@@ -1,0 +1,107 @@
+//! Random maps and options, against the slow reference and against each other.
+
+use std::collections::BTreeSet;
+
+use defilade_grid::{Grid, Opacity, Terrain, Tile, Topology};
+use defilade_testkit::{any_grid, config, pick};
+use defilade_vision::{
+    FnScene, Method, Sight, Vision, field_of_view, line_of_sight, vantage_points,
+};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::reference::{self, At};
+
+/// Walls of any density, and on some maps smoke, hills or both.
+fn any_scene(grids: impl Strategy<Value = Grid>) -> impl Strategy<Value = Terrain> {
+    let walls = select(&[0, 2, 5, 15, 15, 25, 40][..]);
+    let smoke = select(&[0, 0, 0, 1, 30][..]);
+    let hills = select(&[0, 0, 0, 0, 1, 6, i16::MAX][..]);
+    (grids, walls, smoke, hills, any::<u64>()).prop_map(|(grid, walls, smoke, hills, seed)| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let tile = |_| {
+            let percent = match random.u8(..100) {
+                roll if roll < walls => 100,
+                roll if roll < walls + smoke => random.choice([1, 25, 34, 50, 99]).unwrap(),
+                _ => 0,
+            };
+            let ground = Tile::OPEN.with_height(random.i16(-hills..=hills));
+            ground.with_opacity(Opacity::from_percent(percent))
+        };
+        Terrain::from_fn(grid, tile).unwrap()
+    })
+}
+
+fn any_sight(max_radius: u8) -> impl Strategy<Value = Sight> {
+    let radius = prop_oneof![(0..=max_radius).prop_map(f32::from), 0.0..f32::from(max_radius)];
+    let cone = prop_oneof![
+        4 => Just((0.0, 360.0)),
+        1 => (-48..48i16, 0..=24i16).prop_map(|(a, b)| (f32::from(15 * a), f32::from(15 * b))),
+        1 => (-720.0..720.0f32, 0.0..360.0f32),
+    ];
+    let height = || select(&[0, 1, 1, 2, 7, u16::MAX][..]);
+    let method = select(&[Method::Exact, Method::Exact, Method::Exact, Method::Ring][..]);
+    (radius, cone, height(), height(), method, proptest::bool::weighted(0.2)).prop_map(
+        |(radius, (facing, width), eye, target, method, faces)| {
+            let sight = Sight::new(radius).with_cone(facing, width).with_method(method);
+            sight.with_eye_height(eye).with_target_height(target).with_wall_faces(faces)
+        },
+    )
+}
+
+/// What a look finds, which must be the viewer first and no cell twice.
+fn look(vision: &mut Vision, terrain: &Terrain, from: At, sight: Sight) -> BTreeSet<At> {
+    let seen: Vec<_> = vision.look(terrain, from, sight).unwrap().positions().collect();
+    let set = BTreeSet::from_iter(seen.iter().copied());
+    assert_eq!((seen[0], seen.len()), (from, set.len()));
+    set
+}
+
+fn where_true(terrain: &Terrain, test: impl Fn(At) -> bool) -> Vec<At> {
+    terrain.grid().positions().into_iter().filter(|&at| test(at)).collect()
+}
+
+proptest! {
+    #![proptest_config(config(1500))]
+
+    #[test]
+    fn a_look_matches_the_slow_reference(
+        terrain in any_scene(any_grid(14)), sight in any_sight(16), number: usize,
+    ) {
+        let from = pick(terrain.grid(), number);
+        let seen = look(&mut Vision::new(), &terrain, from, sight);
+        prop_assert_eq!(seen, reference::field_of_view(&terrain, from, sight));
+    }
+
+    #[test]
+    fn line_of_sight_agrees_with_a_look(
+        terrain in any_scene(any_grid(40)), sight in any_sight(45), number: usize,
+    ) {
+        let from = pick(terrain.grid(), number);
+        let by_line = where_true(&terrain, |to| line_of_sight(&terrain, from, to, sight).unwrap());
+        prop_assert_eq!(field_of_view(&terrain, from, sight)?, by_line);
+    }
+
+    #[test]
+    fn vantage_points_are_those_with_a_line_of_sight(
+        terrain in any_scene(any_grid(24)), sight in any_sight(20), number: usize,
+    ) {
+        let to = pick(terrain.grid(), number);
+        let by_line = where_true(&terrain, |from| line_of_sight(&terrain, from, to, sight).unwrap());
+        prop_assert_eq!(vantage_points(&terrain, to, sight)?, by_line);
+    }
+
+    #[test]
+    fn a_closure_sees_as_terrain_does(
+        terrain in any_scene(any_grid(30)), sight in any_sight(30), number: usize,
+    ) {
+        let from = pick(terrain.grid(), number);
+        let tile = |at| terrain.get(at).expect("only cells on the map are asked about");
+        let level = FnScene::new(terrain.grid(), |at| tile(at).opacity());
+        let seen = match terrain.heights() {
+            None => field_of_view(&level, from, sight)?,
+            Some(_) => field_of_view(&level.with_heights(|at| tile(at).height()), from, sight)?,
+        };
+        prop_assert_eq!(seen, field_of_view(&terrain, from, sight)?);
+    }
+}
