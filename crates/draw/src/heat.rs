@@ -1,0 +1,154 @@
+//! What to draw.
+
+use std::borrow::Borrow;
+
+use defilade_grid::{Cell, Class, Grid, Mix, MixError, Terrain, Topology, View};
+use unicode_width::UnicodeWidthChar;
+
+use crate::overlays::{Overlays, Set};
+use crate::{Colors, Scale, printable};
+
+/// A heat map: values over a terrain, with routes and marks on top. `Display` writes it as text.
+///
+/// Drawing never fails. Positions that are off the map are left out, and a mix that
+/// [cannot be read](Mix::check) is unknown in every cell; the legend reports both.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Heat<'a, T: Topology = Grid> {
+    pub(crate) terrain: &'a Terrain<T>,
+    /// Not kept as a `Mix`, whose lifetime cannot shrink to match the terrain's.
+    pub(crate) views: Result<Vec<View<'a>>, MixError>,
+    pub(crate) class: Class,
+    pub(crate) title: String,
+    pub(crate) overlays: Overlays,
+    pub(crate) decimals: Option<usize>,
+    pub(crate) text_size: [usize; 2],
+    pub(crate) colors: Colors,
+    fixed_scale: Option<Scale>,
+}
+
+impl<'a, T: Topology> Heat<'a, T> {
+    /// The heat map of a field, view or mix. `Mix::new()` draws the terrain alone.
+    pub fn new<'v: 'a>(terrain: &'a Terrain<T>, values: impl Into<Mix<'v>>) -> Self {
+        let mix = values.into();
+        Self {
+            terrain,
+            views: mix.check(terrain.topology().frame()).map(|()| mix.views().to_vec()),
+            class: Class::WALKING,
+            title: String::new(),
+            overlays: Overlays::default(),
+            decimals: None,
+            text_size: [usize::MAX; 2],
+            colors: Colors::None,
+            fixed_scale: None,
+        }
+    }
+
+    /// Sets the line above the map. It is made [`printable`].
+    pub fn with_title(self, title: impl AsRef<str>) -> Self {
+        Self { title: printable(title.as_ref()), ..self }
+    }
+
+    /// Fixes the range, as [`Scale::new`] reads it, so that a change to one cell changes one spot.
+    /// By default the range covers the values of all open cells.
+    pub fn with_range(self, low: f32, high: f32) -> Self {
+        Self { fixed_scale: Some(Scale::new(low, high)), ..self }
+    }
+
+    /// Sets whose walls are drawn, in place of values. The default is [`Class::WALKING`].
+    pub fn with_class(self, class: Class) -> Self {
+        Self { class, ..self }
+    }
+
+    /// Writes each cell's value with so many decimals, up to 9, where there is room.
+    pub fn with_numbers(self, decimals: usize) -> Self {
+        Self { decimals: Some(decimals.min(9)), ..self }
+    }
+
+    /// Adds a route, from its start to its end: `*` from `A` to `B` in text, a line in pictures.
+    pub fn with_route(mut self, route: impl IntoIterator<Item: Borrow<T::Pos>>) -> Self {
+        let cells = self.locate(route);
+        if !cells.is_empty() {
+            self.overlays.routes.push(cells);
+        }
+        self
+    }
+
+    /// Adds sources: `o` in text, dots in pictures.
+    pub fn with_sources(mut self, sources: impl IntoIterator<Item: Borrow<T::Pos>>) -> Self {
+        let cells = self.locate(sources);
+        self.overlays.sources.extend(cells);
+        self
+    }
+
+    /// Adds chosen cells, such as a query's answers: `X` in text, stars in pictures.
+    pub fn with_chosen(mut self, chosen: impl IntoIterator<Item: Borrow<T::Pos>>) -> Self {
+        let cells = self.locate(chosen);
+        self.overlays.chosen.extend(cells);
+        self
+    }
+
+    /// Adds a set of cells with a name for the legend: `symbol` in text, an outline in pictures.
+    ///
+    /// The name is made [`printable`]. A symbol that is blank or not one column wide becomes `+`.
+    pub fn with_marked(
+        mut self,
+        symbol: char,
+        name: impl AsRef<str>,
+        positions: impl IntoIterator<Item: Borrow<T::Pos>>,
+    ) -> Self {
+        let shows = symbol.width() == Some(1) && !symbol.is_whitespace();
+        let symbol = if shows { symbol } else { '+' };
+        let cells = self.locate(positions);
+        self.overlays.sets.push(Set { symbol, name: printable(name.as_ref()), cells });
+        self
+    }
+
+    /// Shrinks the text to fit so many columns and rows, with its title and legend.
+    ///
+    /// Each spot then stands for a block of cells. It is a wall if most of them are, and otherwise
+    /// shows the value furthest from zero. Any overlay in the block shows, but for sources so many
+    /// that they would hide the map. By default there is no limit.
+    pub fn with_text_size(self, columns: usize, rows: usize) -> Self {
+        Self { text_size: [columns, rows], ..self }
+    }
+
+    /// Colours the text with a terminal's escape codes. The default is [`Colors::None`].
+    pub fn with_colors(self, colors: Colors) -> Self {
+        Self { colors, ..self }
+    }
+
+    /// The scale in use. Unless the range is fixed, this reads every cell.
+    pub fn scale(&self) -> Scale {
+        self.fixed_scale.unwrap_or_else(|| {
+            let (mut low, mut high) = (f32::INFINITY, f32::NEG_INFINITY);
+            self.for_each_spot(|_, spot| {
+                if let Some(value) = spot.value().filter(|value| value.is_finite()) {
+                    (low, high) = (low.min(value), high.max(value));
+                }
+            });
+            Scale::new(low, high)
+        })
+    }
+
+    /// Whether there are values to give a key to.
+    pub(crate) fn has_values(&self) -> bool {
+        self.views.as_ref().is_ok_and(|views| !views.is_empty())
+    }
+
+    /// What the legend must say went wrong.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        let off_map = self.overlays.off_map;
+        let unread = self.views.as_ref().err().map(|error| format!("({error})"));
+        unread.into_iter().chain((off_map > 0).then(|| format!("({off_map} off the map)")))
+    }
+
+    fn locate(&mut self, positions: impl IntoIterator<Item: Borrow<T::Pos>>) -> Vec<Cell> {
+        let cell = |at: &T::Pos| self.terrain.topology().cell(*at);
+        let cells = positions.into_iter().map(|at| cell(at.borrow()));
+        cells
+            .inspect(|cell| self.overlays.off_map += usize::from(cell.is_none()))
+            .flatten()
+            .collect()
+    }
+}
