@@ -1,1 +1,8 @@
-//! Waypoint graphs, regions and chokepoints for game AI.
+#![doc = include_str!("../README.md")]
+
+mod lists;
+mod waypoints;
+
+/// The version of petgraph whose types this crate takes and gives.
+pub use petgraph;
+pub use waypoints::{WaypointError, Waypoints};
