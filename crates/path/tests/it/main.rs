@@ -1,0 +1,4 @@
+//! The tests of routes, fields and ranges.
+
+mod components;
+mod worlds;
