@@ -1,4 +1,14 @@
 //! Sight through the public API.
 
+mod allocation;
+mod errors;
+mod faults;
+mod maps;
+mod pictures;
 mod properties;
+mod published;
 mod reference;
+mod ring;
+mod rules;
+#[cfg(feature = "serde")]
+mod saved;

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use defilade_grid::{Grid, Opacity, Terrain, Tile, Topology};
-use defilade_testkit::{any_grid, config, pick};
+use defilade_grid::{Grid, Opacity, Terrain, Tile, Topology, Wrap};
+use defilade_testkit::{KINDS, any_grid, config, pick};
 use defilade_vision::{
-    FnScene, Method, Sight, Vision, field_of_view, line_of_sight, vantage_points,
+    FnScene, Method, Sight, Vision, exposure, field_of_view, line_of_sight, vantage_points,
 };
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -29,6 +30,12 @@ fn any_scene(grids: impl Strategy<Value = Grid>) -> impl Strategy<Value = Terrai
             ground.with_opacity(Opacity::from_percent(percent))
         };
         Terrain::from_fn(grid, tile).unwrap()
+    })
+}
+
+fn any_torus() -> impl Strategy<Value = Grid> {
+    (select(&KINDS[..]), 1..=16u32, 1..=16u32).prop_map(|(kind, columns, rows)| {
+        Grid::new(kind, 2 * columns, 2 * rows).unwrap().with_wrap(Wrap::Both).unwrap()
     })
 }
 
@@ -103,5 +110,95 @@ proptest! {
             Some(_) => field_of_view(&level.with_heights(|at| tile(at).height()), from, sight)?,
         };
         prop_assert_eq!(seen, field_of_view(&terrain, from, sight)?);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn sight_is_symmetric_for_all_pairs(
+        terrain in any_scene(any_grid(12)), radius in 0.0..16.0f32, low in 0..3u16, high in 0..9u16,
+    ) {
+        let is_open = |at| terrain.get(at).is_some_and(|tile| tile.opacity() != Opacity::OPAQUE);
+        let is_hex = terrain.grid().kind().stagger().is_some();
+        let ends = where_true(&terrain, |at| is_hex || is_open(at));
+        let mut vision = Vision::new();
+        let [up, down] = [[low, high], [high, low]].map(|[eye, target]| {
+            let sight = Sight::new(radius).with_eye_height(eye).with_target_height(target);
+            ends.iter().map(|&from| look(&mut vision, &terrain, from, sight)).collect::<Vec<_>>()
+        });
+        for (a, from_a) in ends.iter().zip(&up) {
+            for (b, from_b) in ends.iter().zip(&down) {
+                prop_assert_eq!(from_a.contains(b), from_b.contains(a), "{:?} and {:?}", a, b);
+            }
+        }
+    }
+
+    #[test]
+    fn range_only_filters(
+        terrain in any_scene(any_grid(100)), radius in 0.0..75.0f32, number: usize,
+    ) {
+        let from = pick(terrain.grid(), number);
+        let in_range = BTreeSet::from_iter(terrain.grid().within(from, radius)?);
+        let mut vision = Vision::new();
+        let unlimited = look(&mut vision, &terrain, from, Sight::new(f32::INFINITY));
+        let limited = look(&mut vision, &terrain, from, Sight::new(radius));
+        prop_assert_eq!(limited, &unlimited & &in_range);
+    }
+
+    #[test]
+    fn a_cone_and_the_rest_of_the_circle_make_the_whole_view(
+        terrain in any_scene(any_grid(30)), sight in any_sight(30), number: usize,
+    ) {
+        let (from, sight) = (pick(terrain.grid(), number), sight.with_wall_faces(false));
+        let (facing, width) = sight.cone().unwrap_or((0.0, 0.0));
+        // Whole degrees add up with no rounding.
+        let (facing, width) = (facing.round(), width.round());
+        let [front, back, whole] = [(facing, width), (facing + 180.0, 360.0 - width), (0.0, 360.0)]
+            .map(|(facing, width)| sight.with_cone(facing, width))
+            .map(|sight| look(&mut Vision::new(), &terrain, from, sight));
+        prop_assert_eq!(&front | &back, whole);
+    }
+
+    #[test]
+    fn a_seam_makes_no_difference(
+        terrain in any_scene(any_torus()), sight in any_sight(20), half_shift in [0..12, 0..12],
+        number: usize,
+    ) {
+        let grid = terrain.grid();
+        let shifted = |[x, y]: At| {
+            let [across, down] = half_shift.map(|half: i32| 2 * half);
+            grid.position(grid.wrapped_cell([x + across, y + down]).unwrap())
+        };
+        let rolled = Terrain::from_fn(grid.clone(), |at| terrain.get(shifted(at)).unwrap())?;
+        let (from, mut vision) = (pick(grid, number), Vision::new());
+        let seen: BTreeSet<_> = look(&mut vision, &rolled, from, sight).into_iter().map(shifted).collect();
+        prop_assert_eq!(seen, look(&mut vision, &terrain, shifted(from), sight));
+    }
+
+    #[test]
+    fn a_used_context_answers_as_a_new_one_does(
+        looks in vec((any_scene(any_grid(24)), any_sight(70), any::<usize>()), 4),
+    ) {
+        let mut used = Vision::new();
+        for (terrain, sight, number) in looks {
+            let (from, mut new) = (pick(terrain.grid(), number), Vision::new());
+            let expected = new.look(&terrain, from, sight)?.cells();
+            prop_assert_eq!(used.look(&terrain, from, sight)?.cells(), expected);
+        }
+    }
+
+    #[test]
+    fn exposure_counts_those_with_a_line_of_sight(
+        terrain in any_scene(any_grid(16)), viewers in vec((any::<usize>(), any_sight(16)), 0..5),
+    ) {
+        let grid = terrain.grid();
+        let viewers: Vec<_> = viewers.iter().map(|&(at, sight)| (pick(grid, at), sight)).collect();
+        let counts = exposure(&terrain, &viewers)?;
+        for to in grid.positions() {
+            let sees = |&&(from, sight): &&_| line_of_sight(&terrain, from, to, sight).unwrap();
+            prop_assert_eq!(counts.get(grid.locate(to)?), viewers.iter().filter(sees).count() as i32);
+        }
     }
 }

@@ -1,0 +1,88 @@
+//! Fields of view and lines of sight among scattered obstacles.
+
+use std::hint::black_box;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use defilade_grid::{Grid, Kind, Opacity, Stagger, Terrain, Tile, Wrap};
+use defilade_vision::{Method, Sight, Vision, line_of_sight};
+
+const SIDE: i32 = 256;
+const HEXES: Kind = Kind::Hex(Stagger::OddR);
+
+/// A map, and so many open places on it that the processor cannot learn their branches.
+struct Ground {
+    terrain: Terrain,
+    viewers: Vec<[i32; 2]>,
+}
+
+impl Ground {
+    fn new(kind: Kind, wrap: Wrap, obstacle: Tile, percent: u8) -> Self {
+        let grid = Grid::new(kind, SIDE as u32, SIDE as u32).unwrap().with_wrap(wrap).unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        let tile = |_| if random.u8(..100) < percent { obstacle } else { Tile::OPEN };
+        let terrain = Terrain::from_fn(grid, tile).unwrap();
+        let places = std::iter::repeat_with(|| [random.i32(0..SIDE), random.i32(0..SIDE)]);
+        let viewers = places.filter(|&at| terrain.get(at) == Some(Tile::OPEN)).take(4096).collect();
+        Self { terrain, viewers }
+    }
+
+    fn walled(kind: Kind, percent: u8) -> Self {
+        Self::new(kind, Wrap::None, Tile::WALL, percent)
+    }
+
+    fn time_looks(&self, criterion: &mut Criterion, name: &str, sight: Sight) {
+        let (mut vision, mut viewers) = (Vision::new(), self.viewers.iter().cycle());
+        criterion.bench_function(name, |bencher| {
+            bencher.iter(|| {
+                let from = *viewers.next().unwrap();
+                black_box(vision.look(&self.terrain, from, black_box(sight)).unwrap());
+            });
+        });
+    }
+}
+
+fn walls(criterion: &mut Criterion) {
+    let jobs =
+        [("hex-sight", HEXES, &[5u8, 12, 30][..]), ("square-sight", Kind::Square8, &[12, 30])];
+    for (job, kind, radii) in jobs {
+        for percent in [15, 25] {
+            let ground = Ground::walled(kind, percent);
+            for &radius in radii {
+                let name = format!("{job}/{percent}%/{radius}");
+                ground.time_looks(criterion, &name, Sight::new(radius.into()));
+            }
+        }
+    }
+}
+
+fn options(criterion: &mut Criterion) {
+    let sight = Sight::new(12.0);
+    let smoke = Tile::OPEN.with_opacity(Opacity::from_percent(34));
+    let cases = [
+        ("cone", Ground::walled(HEXES, 15), sight.with_cone(10.0, 90.0)),
+        ("ring", Ground::walled(HEXES, 15), sight.with_method(Method::Ring)),
+        ("faces", Ground::walled(HEXES, 15), sight.with_wall_faces(true)),
+        ("open", Ground::walled(HEXES, 0), sight.with_radius(30.0)),
+        ("unlimited", Ground::walled(HEXES, 15), sight.with_radius(f32::INFINITY)),
+        ("wrapped", Ground::new(HEXES, Wrap::Both, Tile::WALL, 15), sight),
+        ("smoke", Ground::new(HEXES, Wrap::None, smoke, 15), sight),
+        ("hills", Ground::new(HEXES, Wrap::None, Tile::OPEN.with_height(2), 15), sight),
+    ];
+    for (name, ground, sight) in cases {
+        ground.time_looks(criterion, &format!("options/{name}"), sight);
+    }
+}
+
+fn lines(criterion: &mut Criterion) {
+    let Ground { terrain, viewers } = Ground::walled(HEXES, 15);
+    let mut viewers = viewers.iter().cycle();
+    criterion.bench_function("line-of-sight", |bencher| {
+        bencher.iter(|| {
+            let &[x, y] = viewers.next().unwrap();
+            line_of_sight(&terrain, [x, y], [x ^ 7, y ^ 15], black_box(Sight::new(30.0))).unwrap()
+        });
+    });
+}
+
+criterion_group!(benches, walls, options, lines);
+criterion_main!(benches);
