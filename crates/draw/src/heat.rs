@@ -3,12 +3,12 @@
 use std::borrow::Borrow;
 
 use defilade_grid::{Cell, Class, Grid, Mix, MixError, Terrain, Topology, View};
-use unicode_width::UnicodeWidthChar;
 
-use crate::overlays::{Overlays, Set};
-use crate::{Colors, Scale, printable};
+use crate::overlays::{Look, Overlays};
+use crate::{Colors, Key, Scale, Shape, printable};
 
-/// A heat map: values over a terrain, with routes and marks on top. `Display` writes it as text.
+/// A heat map: values over a terrain, with routes and marks on top. `Display` writes it as text,
+/// and `to_png` draws it as a picture.
 ///
 /// Drawing never fails. Positions that are off the map are left out, and a mix that
 /// [cannot be read](Mix::check) is unknown in every cell; the legend reports both.
@@ -24,6 +24,8 @@ pub struct Heat<'a, T: Topology = Grid> {
     pub(crate) decimals: Option<usize>,
     pub(crate) text_size: [usize; 2],
     pub(crate) colors: Colors,
+    #[cfg(feature = "png")]
+    pub(crate) picture_size: [u32; 2],
     fixed_scale: Option<Scale>,
 }
 
@@ -40,6 +42,8 @@ impl<'a, T: Topology> Heat<'a, T> {
             decimals: None,
             text_size: [usize::MAX; 2],
             colors: Colors::None,
+            #[cfg(feature = "png")]
+            picture_size: crate::picture::DEFAULT_SIZE,
             fixed_scale: None,
         }
     }
@@ -65,7 +69,8 @@ impl<'a, T: Topology> Heat<'a, T> {
         Self { decimals: Some(decimals.min(9)), ..self }
     }
 
-    /// Adds a route, from its start to its end: `*` from `A` to `B` in text, a line in pictures.
+    /// Adds a route, from its start to its end: `*` from `A` to `B` in text, an arrow in
+    /// pictures. It crosses a seam where that is shorter, and is dashed through a portal.
     pub fn with_route(mut self, route: impl IntoIterator<Item: Borrow<T::Pos>>) -> Self {
         let cells = self.locate(route);
         if !cells.is_empty() {
@@ -88,19 +93,50 @@ impl<'a, T: Topology> Heat<'a, T> {
         self
     }
 
-    /// Adds a set of cells with a name for the legend: `symbol` in text, an outline in pictures.
+    /// Adds an area, such as a movement range: `symbol` in text, an outline in pictures.
     ///
-    /// The name is made [`printable`]. A symbol that is blank or not one column wide becomes `+`.
+    /// A symbol that is blank or not one column wide becomes `+`.
     pub fn with_marked(
-        mut self,
+        self,
         symbol: char,
-        name: impl AsRef<str>,
+        key: impl Into<Key>,
         positions: impl IntoIterator<Item: Borrow<T::Pos>>,
     ) -> Self {
-        let shows = symbol.width() == Some(1) && !symbol.is_whitespace();
-        let symbol = if shows { symbol } else { '+' };
-        let cells = self.locate(positions);
-        self.overlays.sets.push(Set { symbol, name: printable(name.as_ref()), cells });
+        self.with_set(Look::Outline, symbol, key.into(), positions)
+    }
+
+    /// Adds things of one kind, such as a side's units, each drawn as a shape.
+    pub fn with_markers(
+        self,
+        shape: Shape,
+        key: impl Into<Key>,
+        positions: impl IntoIterator<Item: Borrow<T::Pos>>,
+    ) -> Self {
+        self.with_set(Look::Markers(shape), shape.symbol(), key.into(), positions)
+    }
+
+    /// Adds a route with a name and colour of its own, to tell it from others. In text it is
+    /// `symbol`, as for [`with_marked`](Self::with_marked).
+    pub fn with_trail(
+        self,
+        symbol: char,
+        key: impl Into<Key>,
+        route: impl IntoIterator<Item: Borrow<T::Pos>>,
+    ) -> Self {
+        self.with_set(Look::Trail, symbol, key.into(), route)
+    }
+
+    /// Adds a line through world points, such as a front or a smoothed route. Only pictures show it.
+    ///
+    /// Repeat the first point to close it. It is cut at the map's bounds, and broken at a point
+    /// that is not finite.
+    pub fn with_line(
+        mut self,
+        key: impl Into<Key>,
+        points: impl IntoIterator<Item: Borrow<[f32; 2]>>,
+    ) -> Self {
+        let points = points.into_iter().map(|point| *point.borrow()).collect();
+        self.overlays.add_set(Look::Line(points), '-', key.into(), Vec::new());
         self
     }
 
@@ -141,6 +177,18 @@ impl<'a, T: Topology> Heat<'a, T> {
         let off_map = self.overlays.off_map;
         let unread = self.views.as_ref().err().map(|error| format!("({error})"));
         unread.into_iter().chain((off_map > 0).then(|| format!("({off_map} off the map)")))
+    }
+
+    fn with_set(
+        mut self,
+        look: Look,
+        symbol: char,
+        key: Key,
+        positions: impl IntoIterator<Item: Borrow<T::Pos>>,
+    ) -> Self {
+        let cells = self.locate(positions);
+        self.overlays.add_set(look, symbol, key, cells);
+        self
     }
 
     fn locate(&mut self, positions: impl IntoIterator<Item: Borrow<T::Pos>>) -> Vec<Cell> {

@@ -1,8 +1,12 @@
 //! What is drawn on top of the values.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use defilade_grid::Cell;
+use unicode_width::UnicodeWidthChar;
 
 use crate::palette::{self, Rgb};
+use crate::{Key, Shape};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Overlays {
@@ -12,6 +16,8 @@ pub(crate) struct Overlays {
     pub(crate) chosen: Vec<Cell>,
     /// How many positions were left out.
     pub(crate) off_map: usize,
+    /// The colour that each name was first given.
+    colors: BTreeMap<String, Rgb>,
 }
 
 /// A named set of cells.
@@ -19,7 +25,20 @@ pub(crate) struct Overlays {
 pub(crate) struct Set {
     pub(crate) symbol: char,
     pub(crate) name: String,
+    pub(crate) color: Rgb,
+    pub(crate) look: Look,
     pub(crate) cells: Vec<Cell>,
+}
+
+/// How a set shows in a picture.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "png"), expect(dead_code))]
+pub(crate) enum Look {
+    Outline,
+    Markers(Shape),
+    Trail,
+    /// A line through these world points. It has no cells.
+    Line(Vec<[f32; 2]>),
 }
 
 /// How an overlay shows in one cell of text.
@@ -40,11 +59,28 @@ impl Mark {
 
 impl Set {
     pub(crate) fn mark(&self) -> Mark {
-        Mark { symbol: self.symbol, ground: None }
+        // Colour behind a whole area would hide its values.
+        let ground = (!matches!(self.look, Look::Outline)).then_some(self.color);
+        Mark { symbol: self.symbol, ground }
     }
 }
 
 impl Overlays {
+    pub(crate) fn add_set(&mut self, look: Look, symbol: char, key: Key, cells: Vec<Cell>) {
+        let shows = symbol.width() == Some(1) && !symbol.is_whitespace() && !symbol.is_control();
+        let next = key.color.unwrap_or(palette::accent(self.colors.len()));
+        let usual = *self.colors.entry(key.name.clone()).or_insert(next);
+        let (symbol, color) = (if shows { symbol } else { '+' }, key.color.unwrap_or(usual));
+        self.sets.push(Set { symbol, name: key.name, color, look, cells });
+    }
+
+    /// The sets that the legend lists: those with a name, and the first of any that look alike.
+    pub(crate) fn keyed_sets(&self) -> impl Iterator<Item = &Set> {
+        let mut seen = BTreeSet::new();
+        let named = self.sets.iter().filter(|set| !set.name.is_empty());
+        named.filter(move |&set| seen.insert((&set.name, set.symbol, set.color)))
+    }
+
     /// Every mark, from the bottom up.
     pub(crate) fn marks(&self, with_sources: bool) -> impl Iterator<Item = (Cell, Mark)> {
         let all = |mark: Mark| move |&cell: &Cell| (cell, mark);

@@ -12,8 +12,14 @@ pub(crate) const CHOSEN: Rgb = [255, 221, 51];
 
 /// The colour of the `nth` marked set or line.
 pub(crate) fn accent(nth: usize) -> Rgb {
-    const ACCENTS: [Rgb; 5] =
-        [[123, 63, 228], [0, 140, 130], [222, 50, 150], [120, 130, 0], [0, 110, 230]];
+    const ACCENTS: [Rgb; 6] = [
+        [123, 63, 228],
+        [0, 140, 130],
+        [222, 50, 150],
+        [120, 130, 0],
+        [0, 110, 230],
+        [190, 105, 0],
+    ];
     ACCENTS[nth % ACCENTS.len()]
 }
 

@@ -39,8 +39,21 @@ pub(crate) struct Census {
     pub(crate) above: bool,
 }
 
+impl Census {
+    /// The symbol, colour and name of each kind of cell on the map that has no value.
+    pub(crate) fn grounds(self) -> impl Iterator<Item = (char, Rgb, &'static str)> {
+        let grounds = [
+            self.unknown.then_some(('?', palette::UNKNOWN, "unknown")),
+            self.wall.then_some(('#', palette::WALL, "wall")),
+            self.gap.then_some(('~', palette::GAP, "impassable")),
+        ];
+        grounds.into_iter().flatten()
+    }
+}
+
+/// Many spots, summed up as one.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+pub(crate) struct Tally {
     walls: u32,
     gaps: u32,
     open: u32,
@@ -48,7 +61,7 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, spot: Spot) {
+    pub(crate) fn add(&mut self, spot: Spot) {
         match spot {
             Spot::OffMap => {}
             Spot::Wall => self.walls += 1,
@@ -62,7 +75,7 @@ impl Tally {
         }
     }
 
-    fn spot(self) -> Spot {
+    pub(crate) fn spot(self) -> Spot {
         match self.walls + self.gaps {
             0 if self.open == 0 => Spot::OffMap,
             closed if closed <= self.open => Spot::Open(self.strongest),

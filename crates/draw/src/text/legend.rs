@@ -9,8 +9,7 @@ use super::Text;
 use super::cells::Form;
 use super::screen::{Screen, Style};
 use crate::label::rounded;
-use crate::overlays::Mark;
-use crate::palette;
+use crate::overlays::{Look, Mark};
 
 const BAR_COLUMNS: u8 = 16;
 const SPACING: usize = 2;
@@ -52,18 +51,14 @@ impl Legend {
 
 impl<T: Topology> Text<'_, T> {
     pub(super) fn legend(&self, form: Form, side: usize, shows_sources: bool) -> Legend {
-        let (overlays, census) = (&self.heat.overlays, self.census);
+        let overlays = &self.heat.overlays;
         let mut entries = if self.heat.has_values() { self.value_key(form) } else { Vec::new() };
-        let grounds = [
-            (census.unknown, '?', palette::UNKNOWN, "unknown"),
-            (census.wall, '#', palette::WALL, "wall"),
-            (census.gap, '~', palette::GAP, "impassable"),
-        ];
-        for (_, symbol, color, name) in grounds.into_iter().filter(|ground| ground.0) {
+        for (symbol, color, name) in self.census.grounds() {
             let symbol = if self.is_colored() { ' ' } else { symbol };
             entries.push(key(Mark { symbol, ground: Some(color) }, name));
         }
-        entries.extend(overlays.sets.iter().map(|set| key(set.mark(), &set.name)));
+        let sets = overlays.keyed_sets().filter(|set| !matches!(set.look, Look::Line(_)));
+        entries.extend(sets.map(|set| key(set.mark(), &set.name)));
         match overlays.sources.len() {
             0 => {}
             _ if shows_sources => entries.push(key(Mark::SOURCE, "source")),
