@@ -1,5 +1,7 @@
 //! Bundles of lines of sight within a sector, and what they lose on the way.
 
+use std::cmp::Ordering;
+
 use defilade_grid::Opacity;
 
 use crate::lattice::Place;
@@ -13,8 +15,14 @@ pub(crate) struct Slope {
 
 impl Slope {
     #[inline]
+    pub(crate) fn compare(&self, other: &Self) -> Ordering {
+        let scaled = |a: &Self, b: &Self| i64::from(a.rise) * i64::from(b.run);
+        scaled(self, other).cmp(&scaled(other, self))
+    }
+
+    #[inline]
     pub(crate) fn at_most(self, other: Self) -> bool {
-        i64::from(self.rise) * i64::from(other.run) <= i64::from(other.rise) * i64::from(self.run)
+        self.compare(&other).is_le()
     }
 
     /// The column that a line just above this slope crosses at `depth`.

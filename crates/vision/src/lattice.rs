@@ -37,6 +37,14 @@ pub(crate) struct Place {
     pub(crate) column: i32,
 }
 
+impl Place {
+    /// How many places come before it, row by row.
+    #[inline]
+    pub(crate) fn number(self) -> usize {
+        (self.depth * (self.depth + 1) / 2 + self.column) as usize
+    }
+}
+
 const fn sector(out: Offset, aside: Offset, owns_first: bool) -> Sector {
     Sector { out, aside, owns_first }
 }

@@ -4,6 +4,8 @@ mod beam;
 mod cone;
 mod error;
 mod exposure;
+mod fan;
+mod flash;
 mod lattice;
 mod line;
 mod scene;
@@ -12,6 +14,7 @@ mod sight;
 mod sweep;
 mod viewer;
 mod vision;
+mod window;
 
 pub use error::SightError;
 pub use exposure::{exposure, vantage_points};

@@ -22,9 +22,29 @@ impl Sweep {
         sector: Sector,
         seen: &mut Vec<Cell>,
     ) {
+        self.clear();
+        self.extend([Beam::WHOLE]);
+        self.run_beyond(0, viewer, sector, seen);
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
         self.leaving.clear();
-        self.leaving.push((Beam::WHOLE, Loss::NONE));
-        let mut depth = 0;
+    }
+
+    /// Adds beams that have lost nothing, in order of slope.
+    pub(crate) fn extend(&mut self, beams: impl IntoIterator<Item = Beam>) {
+        self.leaving.extend(beams.into_iter().map(|beam| (beam, Loss::NONE)));
+    }
+
+    /// Follows the beams from the row at `depth` on, and adds the cells that they show.
+    pub(crate) fn run_beyond(
+        &mut self,
+        mut depth: i32,
+        viewer: &Viewer<impl Scene>,
+        sector: Sector,
+        seen: &mut Vec<Cell>,
+    ) {
         while !self.leaving.is_empty() {
             depth += 1;
             std::mem::swap(&mut self.entering, &mut self.leaving);

@@ -4,7 +4,7 @@ use defilade_grid::{Cell, Grid, Opacity, Topology, Wrap};
 
 use crate::beam::{Aim, Slope};
 use crate::cone::Cone;
-use crate::lattice::{Lattice, Offset};
+use crate::lattice::{Lattice, Offset, Sector};
 use crate::scene::Pos;
 use crate::{Method, Scene, Sight, SightError};
 
@@ -21,6 +21,8 @@ pub(crate) struct Viewer<'a, S> {
     pub(crate) origin: Offset,
     /// The greatest [`Lattice::length`] in range.
     pub(crate) reach: u32,
+    /// The last row in range.
+    pub(crate) depth: usize,
     /// How opaque cells are aimed at, and how all others are.
     pub(crate) wall_aim: Aim,
     pub(crate) open_aim: Aim,
@@ -50,6 +52,7 @@ impl<'a, S: Scene> Viewer<'a, S> {
             home,
             origin: offset_from_corner(grid, lattice, home),
             reach: lattice.reach(sight.radius()),
+            depth: sight.radius() as usize,
             wall_aim,
             open_aim,
             eye: scene.has_heights().then(eye),
@@ -81,6 +84,20 @@ impl<'a, S: Scene> Viewer<'a, S> {
     #[inline]
     pub(crate) fn wraps(&self) -> bool {
         self.grid.wrap() != Wrap::None
+    }
+
+    /// Whether two offsets within `depth` steps may lead to one cell, round a seam.
+    #[inline]
+    pub(crate) fn meets_itself_within(&self, depth: usize) -> bool {
+        let (sizes, wraps) = ([self.grid.width(), self.grid.height()], self.grid.wrap().axes());
+        (0..2).any(|axis| wraps[axis] && depth >= sizes[axis].div_ceil(2) as usize)
+    }
+
+    /// The sectors that the cone meets, with their numbers.
+    #[inline]
+    pub(crate) fn sectors(&self) -> impl Iterator<Item = (usize, Sector)> {
+        let all = self.lattice.sectors().iter().copied().enumerate();
+        all.filter(|&(_, sector)| self.cone.is_none_or(|cone| cone.meets(sector)))
     }
 
     /// The offset of a cell without crossing a seam.

@@ -2,6 +2,7 @@
 
 use defilade_grid::Cell;
 
+use crate::flash::Flash;
 use crate::scene::Pos;
 use crate::sweep::Sweep;
 use crate::viewer::Viewer;
@@ -27,6 +28,7 @@ pub fn field_of_view<S: Scene>(
 #[derive(Clone, Debug, Default)]
 pub struct Vision {
     pub(crate) cells: Vec<Cell>,
+    flash: Flash,
     sweep: Sweep,
 }
 
@@ -54,8 +56,9 @@ impl Vision {
     pub(crate) fn cast(&mut self, viewer: &Viewer<impl Scene>) -> &[Cell] {
         self.cells.clear();
         self.cells.push(viewer.home);
-        for &sector in viewer.lattice.sectors() {
-            if viewer.cone.is_none_or(|cone| cone.meets(sector)) {
+        if self.flash.run(viewer, &mut self.sweep, &mut self.cells).is_none() {
+            self.cells.truncate(1);
+            for (_, sector) in viewer.sectors() {
                 self.sweep.run(viewer, sector, &mut self.cells);
             }
         }
@@ -69,7 +72,7 @@ impl Vision {
                 }
             }
         }
-        if viewer.wraps() || viewer.sight.wall_faces() {
+        if viewer.meets_itself_within(viewer.depth) || viewer.sight.wall_faces() {
             self.cells[1..].sort_unstable();
             self.cells.dedup();
         }
