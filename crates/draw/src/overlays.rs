@@ -16,7 +16,7 @@ pub(crate) struct Overlays {
     pub(crate) chosen: Vec<Cell>,
     /// How many positions were left out.
     pub(crate) off_map: usize,
-    /// The colour that each name was first given.
+    /// The colour of each name that was given none.
     colors: BTreeMap<String, Rgb>,
 }
 
@@ -68,9 +68,10 @@ impl Set {
 impl Overlays {
     pub(crate) fn add_set(&mut self, look: Look, symbol: char, key: Key, cells: Vec<Cell>) {
         let shows = symbol.width() == Some(1) && !symbol.is_whitespace() && !symbol.is_control();
-        let next = key.color.unwrap_or(palette::accent(self.colors.len()));
-        let usual = *self.colors.entry(key.name.clone()).or_insert(next);
-        let (symbol, color) = (if shows { symbol } else { '+' }, key.color.unwrap_or(usual));
+        let symbol = if shows { symbol } else { '+' };
+        let next = palette::accent(self.colors.len());
+        let color =
+            key.color.unwrap_or_else(|| *self.colors.entry(key.name.clone()).or_insert(next));
         self.sets.push(Set { symbol, name: key.name, color, look, cells });
     }
 

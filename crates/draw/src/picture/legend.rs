@@ -35,6 +35,7 @@ enum Swatch {
     Line(Rgb),
     Route(Rgb),
     Marker(Marker),
+    Source,
     Warning,
 }
 
@@ -53,7 +54,7 @@ impl<'f> Legend<'f> {
         entries
             .extend(census.grounds().map(|(_, color, name)| (Swatch::Ground(color), name.into())));
         let stock = [
-            (overlays.sources.len(), Swatch::Marker(Marker::SOURCE), "source"),
+            (overlays.sources.len(), Swatch::Source, "source"),
             (overlays.routes.len(), Swatch::Route(palette::ROUTE), "route"),
             (overlays.chosen.len(), Swatch::Marker(Marker::CHOSEN), "chosen"),
         ];
@@ -201,6 +202,11 @@ impl Swatch {
                 fill_cased(canvas, &head, color);
             }
             Self::Marker(marker) => marker.draw(canvas, 7.0, [[x, y]]),
+            // It is the colour of the page, so it needs some ground to stand on.
+            Self::Source => {
+                canvas.fill(&square, TEXT, 1.0);
+                Marker::SOURCE.draw(canvas, 4.5, [[x, y]]);
+            }
             Self::Warning => {
                 font.line("!", 24.0, SWATCH_WIDTH).draw(canvas, [x - 3.0, y], palette::CHOSEN)
             }
