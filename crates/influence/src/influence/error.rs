@@ -1,0 +1,41 @@
+//! What an influence layer refuses.
+
+use defilade_grid::OffMap;
+
+use crate::Template;
+
+/// Why a layer of sources cannot do as asked.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum InfluenceError {
+    /// A position or point is off the map.
+    #[error(transparent)]
+    OffMap(#[from] OffMap),
+    /// A strength is NaN or infinite.
+    #[error("a strength must be a finite number, not {0}")]
+    Strength(f32),
+    /// The positive or the negative sources in some cell would add up to more than it holds.
+    #[error("the sources in one cell would add up to more than ±{limit}, which is all it holds")]
+    Overflow {
+        /// The most that a cell holds. A coarser resolution raises it.
+        limit: f32,
+    },
+    /// The handle's source was removed, or is in another layer.
+    #[error("the source is not in this layer")]
+    UnknownSource,
+    /// The template needs sight, and the map is not a grid.
+    #[error("influence by sight needs a map of squares or hexes")]
+    NoSight,
+    /// A template that moves first reaches too far.
+    #[error(
+        "a source that moves first may have a radius of at most {max} cells, not {0}",
+        max = Template::MAX_RADIUS_AFTER_MOVE
+    )]
+    RadiusAfterMove(f32),
+    /// The resolution is out of range.
+    #[error("a resolution must be from 1e-9 to 1e9, not {0}")]
+    Resolution(f32),
+    /// The terrain does not fit the layer's map.
+    #[error("the terrain belongs to another map than the layer")]
+    OtherMap,
+}
