@@ -26,6 +26,9 @@ pub enum Cause {
     /// The file cannot be read.
     #[error("cannot read the file: {0}")]
     Io(io::Error),
+    /// The path leads to a folder, a device or a pipe.
+    #[error("this is a folder, a device or a pipe, not a file")]
+    NotAFile,
     /// The file is over [`MAX_FILE_BYTES`].
     #[error("the file is over the limit of {} MiB", MAX_FILE_BYTES >> 20)]
     FileSize,
@@ -49,6 +52,20 @@ pub enum Cause {
         what: &'static str,
         /// The most that is allowed.
         limit: usize,
+    },
+    /// A Tiled file has broken XML, or an element that cannot be understood.
+    #[error("{0}")]
+    Malformed(String),
+    /// A rule names something that the map lacks.
+    #[error("there is no {what} {}; the map has {}", quoted(name), listed(known))]
+    #[non_exhaustive]
+    Missing {
+        /// What was looked for, such as "tile layer".
+        what: &'static str,
+        /// The name in the rule.
+        name: String,
+        /// The names of that kind in the map, sorted.
+        known: Vec<String>,
     },
     /// The file is sound but cannot be used. The text says what to do.
     #[error("{0}")]
@@ -134,9 +151,20 @@ impl fmt::Display for MapError {
 
 /// Text from a file, quoted, escaped and cut short.
 pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
+    match text.char_indices().nth(60) {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),
+    }
+}
+
+/// The first few names, quoted.
+fn listed(names: &[String]) -> String {
+    const SHOWN: usize = 20;
+    let shown = names.iter().take(SHOWN).map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+    match names.len() {
+        0 => "none".into(),
+        1..=SHOWN => shown,
+        count => format!("{shown} and {} more", count - SHOWN),
     }
 }
 

@@ -14,8 +14,7 @@ pub(crate) fn parse_file<T>(
     path: &Path,
     parse: impl FnOnce(&str) -> Result<T, MapError>,
 ) -> Result<T, MapError> {
-    let bytes = read(path).map_err(|cause| MapError::from(cause).in_file(path))?;
-    parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| error.in_file(path))
+    read(path).map_err(MapError::from).and_then(|text| parse(&text)).map_err(|e| e.in_file(path))
 }
 
 /// A caller's string, less the byte order mark that `read_to_string` and `include_str!` keep.
@@ -24,13 +23,18 @@ pub(crate) fn content(text: &str) -> Result<&str, Cause> {
     Ok(text.trim_start_matches('\u{feff}'))
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, Cause> {
-    let file = File::open(path).map_err(Cause::Io)?;
-    check_size(file.metadata().map_err(Cause::Io)?.len())?;
-    // A pipe states no size.
-    let mut bytes = Vec::new();
-    file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(Cause::Io)?;
-    check_size(bytes.len() as u64).map(|()| bytes)
+pub(crate) fn read(path: &Path) -> Result<String, Cause> {
+    // Before opening it, since to open a pipe is to wait for a writer.
+    let metadata = path.metadata().map_err(Cause::Io)?;
+    if !metadata.is_file() {
+        return Err(Cause::NotAFile);
+    }
+    check_size(metadata.len())?;
+    // The file may be growing.
+    let mut file = File::open(path).map_err(Cause::Io)?.take(MAX_FILE_BYTES as u64 + 1);
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    check_size(file.read_to_end(&mut bytes).map_err(Cause::Io)? as u64)?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 fn check_size(bytes: u64) -> Result<(), Cause> {

@@ -2,10 +2,17 @@
 
 use defilade_grid::Terrain;
 
+#[cfg(feature = "tiled")]
+use crate::{Object, Properties};
+
 /// The contents of a map file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
-    terrain: Terrain,
+    pub(crate) terrain: Terrain,
+    #[cfg(feature = "tiled")]
+    pub(crate) objects: Vec<Object>,
+    #[cfg(feature = "tiled")]
+    pub(crate) properties: Properties,
 }
 
 impl Map {
@@ -18,10 +25,29 @@ impl Map {
     pub fn into_terrain(self) -> Terrain {
         self.terrain
     }
+
+    /// The objects of every object layer, hidden ones too, in the order of the file. Only a Tiled
+    /// map has any.
+    #[cfg(feature = "tiled")]
+    pub fn objects(&self) -> &[Object] {
+        &self.objects
+    }
+
+    /// The custom properties of the map itself. Only a Tiled map has any.
+    #[cfg(feature = "tiled")]
+    pub fn properties(&self) -> &Properties {
+        &self.properties
+    }
 }
 
 impl From<Terrain> for Map {
     fn from(terrain: Terrain) -> Self {
-        Self { terrain }
+        Self {
+            terrain,
+            #[cfg(feature = "tiled")]
+            objects: Vec::new(),
+            #[cfg(feature = "tiled")]
+            properties: Properties::default(),
+        }
     }
 }

@@ -28,8 +28,10 @@ pub fn open(path: impl AsRef<Path>) -> Result<Map, MapError> {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reader {
-    kind: Option<Kind>,
-    wrap: Wrap,
+    pub(crate) kind: Option<Kind>,
+    pub(crate) wrap: Wrap,
+    #[cfg(feature = "tiled")]
+    pub(crate) rules: crate::tmx::Rules,
 }
 
 impl Reader {
@@ -38,7 +40,8 @@ impl Reader {
         Self::default()
     }
 
-    /// Sets the shape of the cells.
+    /// Sets the shape of the cells. A Tiled map states its own, so there this only chooses
+    /// between 4 and 8 neighbours, and a shape that disagrees with the file is an error.
     #[must_use]
     pub fn with_kind(self, kind: Kind) -> Self {
         Self { kind: Some(kind), ..self }
@@ -50,17 +53,31 @@ impl Reader {
         Self { wrap, ..self }
     }
 
-    /// Reads a file by its extension, in any letter case: `.txt` as [`text`](Self::text) and
-    /// `.map` as [`moving_ai`](Self::moving_ai).
+    /// Reads a file by its extension, in any letter case: `.txt` as [`text`](Self::text),
+    /// `.map` as [`moving_ai`](Self::moving_ai) and, with the feature `tiled`, `.tmx` as a Tiled
+    /// map, with the tilesets and templates that it names.
     ///
     /// # Errors
     /// If the extension is another, the file cannot be read, or its reader refuses it.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Map, MapError> {
         let path = path.as_ref();
+        let refuse = |cause| Err(MapError::from(cause).in_file(path));
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("txt") => parse_file(path, |text| self.text(text).map(Map::from)),
             Some("map") => parse_file(path, |text| self.moving_ai(text).map(Map::from)),
-            _ => Err(MapError::from(Cause::Extension).in_file(path)),
+            #[cfg(feature = "tiled")]
+            Some("tmx") => {
+                parse_file(path, |text| crate::tmx::read(text, path, &mut crate::file::read, self))
+            }
+            #[cfg(not(feature = "tiled"))]
+            Some("tmx") => refuse(Cause::Unsupported(
+                "a Tiled map needs the feature `tiled` of defilade-maps".into(),
+            )),
+            Some("tmj") => refuse(Cause::Unsupported(
+                "Tiled's JSON format is not read: save the map as .tmx".into(),
+            )),
+            _ if path.is_dir() => refuse(Cause::NotAFile),
+            _ => refuse(Cause::Extension),
         }
     }
 
