@@ -82,6 +82,14 @@ impl Overlays {
         named.filter(move |&set| seen.insert((&set.name, set.symbol, set.color)))
     }
 
+    /// The cells whose middle a picture covers.
+    #[cfg(feature = "png")]
+    pub(crate) fn covered(&self) -> BTreeSet<Cell> {
+        let sets = self.sets.iter().filter(|set| !matches!(set.look, Look::Outline));
+        let lists = sets.map(|set| &set.cells).chain(&self.routes);
+        lists.chain([&self.sources, &self.chosen]).flatten().copied().collect()
+    }
+
     /// Every mark, from the bottom up.
     pub(crate) fn marks(&self, with_sources: bool) -> impl Iterator<Item = (Cell, Mark)> {
         let all = |mark: Mark| move |&cell: &Cell| (cell, mark);

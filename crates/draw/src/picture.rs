@@ -6,6 +6,7 @@ mod font;
 mod legend;
 mod marker;
 mod network;
+mod numbers;
 mod overlays;
 mod projection;
 mod strokes;
@@ -89,8 +90,8 @@ impl<T: Topology> Heat<'_, T> {
             Some(grid) => scene.draw_cells(&mut canvas, grid),
             None => scene.draw_network(&mut canvas),
         }
-        scene.draw_numbers(&mut canvas, &font);
         scene.draw_overlays(&mut canvas);
+        scene.draw_numbers(&mut canvas, &font);
         canvas.encode().expect("a whole picture of a legal size can be written to memory")
     }
 }

@@ -4,10 +4,8 @@ use defilade_grid::{Grid, Topology};
 use tiny_skia::PathBuilder;
 
 use super::canvas::{Canvas, Pen};
-use super::font::Font;
 use super::projection::is_upright;
 use super::{Point, Scene};
-use crate::label::fixed;
 use crate::palette::{self, Rgb};
 use crate::spots::Blocks;
 
@@ -15,8 +13,6 @@ use crate::spots::Blocks;
 const SMOOTH_PITCH: f32 = 6.0;
 /// From so many, faint lines part the cells.
 const RULED_PITCH: f32 = 12.0;
-/// From so many, a number may fit.
-const NUMBERED_PITCH: f32 = 20.0;
 /// Where a pixel on an edge is sampled, in sixteenths: no two share a row or a column.
 const SAMPLES: [[u8; 2]; 8] =
     [[9, 5], [7, 11], [13, 9], [5, 3], [3, 13], [1, 7], [11, 15], [15, 1]];
@@ -96,30 +92,6 @@ impl<T: Topology> Scene<'_, T> {
         // Cells that are sheared thin have little area, however long their sides.
         if pitch >= RULED_PITCH && grid.frame().area() as f32 * 64.0 <= size[0] * size[1] {
             rule(canvas, grid);
-        }
-    }
-
-    /// Writes each value in its cell, if that was asked for and all of them fit.
-    pub(super) fn draw_numbers(&self, canvas: &mut Canvas, font: &Font) {
-        let pitch = self.projection.pitch();
-        let wanted = self.heat.has_values() && pitch >= NUMBERED_PITCH;
-        let Some(decimals) = self.heat.decimals.filter(|_| wanted) else { return };
-        let size = (0.32 * pitch).max(11.0);
-        let mut numbers = Vec::new();
-        self.heat.for_each_spot(|cell, spot| {
-            if let Some(value) = spot.value().filter(|value| *value != 0.0 && !value.is_nan()) {
-                let line = font.line(&fixed(value, decimals), size, f32::INFINITY);
-                numbers.push((self.center(cell), line, palette::ink_on(self.scale.color(value))));
-            }
-        });
-        let room =
-            if self.projection.grid().is_some() { 0.9 * pitch } else { 2.0 * self.node_radius() };
-        if numbers.iter().all(|(_, line, _)| line.width() <= room) {
-            for ([x, y], line, color) in numbers {
-                if x.is_finite() && y.is_finite() {
-                    line.draw(canvas, [x - line.width() / 2.0, y], color);
-                }
-            }
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::palette::{self, Rgb};
 
 /// How strongly an area is tinted.
 pub(super) const TINT: f32 = 0.12;
-/// Markers of one kind shrink so as to cover no more than this share of the map.
+/// Markers and borders that would cover more than this share of the map are drawn finer.
 const MOST_COVER: f32 = 0.04;
 
 impl<T: Topology> Scene<'_, T> {
@@ -91,7 +91,13 @@ impl<T: Topology> Scene<'_, T> {
                 strokes.add(from.map(f64::from), to.map(f64::from));
             }
         }
-        if let Some(path) = strokes.finish() {
+        let Some(path) = strokes.finish() else { return };
+        // A long, ragged border round small cells would bury the map under a thick line.
+        let (pitch, [width, height]) = (self.projection.pitch(), self.projection.size());
+        let cover = border.edges().len() as f32 * pitch * pen.width / (width * height);
+        if cover > MOST_COVER && pitch < 4.0 * pen.width {
+            canvas.trace(&path, Pen { opacity: 0.5, width: 1.0, ..pen });
+        } else {
             trace_cased(canvas, &path, pen);
         }
     }

@@ -93,10 +93,11 @@ impl<T: Topology> Text<'_, T> {
                 }
             } else if plan.stagger.is_some_and(|stagger| !stagger.is_pointy()) {
                 // A flat-topped hex is two lines high, and shifted ones start a line lower.
-                let rows = [line / 2, line.saturating_sub(1) / 2].map(|row| blocks.row(row));
-                for column in 0..blocks.size()[0] {
+                let [level, lower] =
+                    [line / 2, line.saturating_sub(1) / 2].map(|row| blocks.row(row));
+                for (column, spots) in level.into_iter().zip(lower).enumerate() {
                     let shift = usize::from(is_shifted(column, 0));
-                    let spot = if line < shift { Spot::OffMap } else { rows[shift][column] };
+                    let spot = if line < shift { Spot::OffMap } else { [spots.0, spots.1][shift] };
                     if line % 2 == shift {
                         self.put_spot(plan, spot, mark(column, line / 2), screen);
                     } else {

@@ -150,6 +150,18 @@ fn a_huge_map_fits_and_keeps_a_lone_peak() {
 }
 
 #[test]
+fn numbers_show_beside_a_marker() {
+    let terrain = Terrain::new(Grid::squares(1, 1).unwrap());
+    let [three, eight] = [3.0, 8.0].map(|value| {
+        let field = repeating(terrain.grid(), &[value]);
+        // Both values are past the range, so only their digits differ.
+        let heat = Heat::new(&terrain, &field).with_range(0.0, 1.0).with_numbers(0);
+        heat.with_markers(Shape::Square, "", [[0, 0]]).to_png()
+    });
+    assert!(three != eight);
+}
+
+#[test]
 fn shapes_and_names_can_be_told_apart() {
     let terrain = Terrain::new(Grid::squares(2, 2).unwrap());
     let heat = Heat::new(&terrain, Mix::new());
