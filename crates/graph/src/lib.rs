@@ -1,8 +1,10 @@
 #![doc = include_str!("../README.md")]
 
 mod lists;
+mod regions;
 mod waypoints;
 
 /// The version of petgraph whose types this crate takes and gives.
 pub use petgraph;
+pub use regions::{Choke, Region, Regions};
 pub use waypoints::{WaypointError, Waypoints};

@@ -1,0 +1,144 @@
+//! A map split into regions that chokes join.
+
+mod bridges;
+mod gaps;
+mod nearest;
+mod parts;
+mod pieces;
+mod plan;
+mod sieve;
+
+use std::fmt;
+
+use bridges::Bridges;
+use defilade_grid::{Class, Grid, Revision, Terrain, Topology};
+use parts::Owner;
+pub use parts::{Choke, Region};
+use petgraph::graph::{EdgeIndex, NodeIndex, UnGraph};
+
+/// The regions of a square or hex map, and the chokes between them.
+///
+/// Each open cell is in one [`Region`] or one [`Choke`]. A choke joins two different regions, and
+/// no step leads from one region straight into another. Only the shape of the open ground counts:
+/// costs, tolls, barriers and portals play no part, and the edge of the map is a wall.
+#[derive(Clone)]
+pub struct Regions {
+    grid: Grid,
+    class: Class,
+    revision: Revision,
+    graph: UnGraph<Region, Choke>,
+    owners: Vec<Owner>,
+    bridges: Bridges,
+}
+
+impl Regions {
+    /// Splits the ground that can be walked on.
+    pub fn find(terrain: &Terrain) -> Self {
+        Self::find_for(terrain, Class::WALKING)
+    }
+
+    /// Splits the ground that `class` can enter.
+    pub fn find_for(terrain: &Terrain, class: Class) -> Self {
+        let (graph, owners) = parts::split(terrain, class);
+        let (grid, bridges) = (terrain.grid().clone(), Bridges::new(&graph));
+        Self { grid, class, revision: terrain.revision(), graph, owners, bridges }
+    }
+
+    /// Regions as nodes and chokes as edges, for petgraph's algorithms. Two regions may share
+    /// several chokes.
+    ///
+    /// Regions are numbered in the reading order of their first cells, and chokes of their centres.
+    pub fn graph(&self) -> &UnGraph<Region, Choke> {
+        &self.graph
+    }
+
+    /// Every region, in the order of their indices.
+    pub fn regions(&self) -> impl ExactSizeIterator<Item = &Region> + Clone {
+        self.graph.raw_nodes().iter().map(|node| &node.weight)
+    }
+
+    /// Every choke, in the order of their indices.
+    pub fn chokes(&self) -> impl ExactSizeIterator<Item = &Choke> + Clone {
+        self.graph.raw_edges().iter().map(|edge| &edge.weight)
+    }
+
+    /// The region at a position, or `None` in a choke, on a wall or off the map.
+    pub fn region_at(&self, at: [i32; 2]) -> Option<NodeIndex> {
+        match self.owner(at) {
+            Owner::Region(region) => Some(region),
+            _ => None,
+        }
+    }
+
+    /// The choke at a position, if there is one.
+    pub fn choke_at(&self, at: [i32; 2]) -> Option<EdgeIndex> {
+        match self.owner(at) {
+            Owner::Choke(choke) => Some(choke),
+            _ => None,
+        }
+    }
+
+    /// The chokes that a route enters, in order and once for each visit.
+    ///
+    /// Give every position of the route, and not only the corners of a smoothed one.
+    pub fn chokes_along(&self, route: impl IntoIterator<Item = [i32; 2]>) -> Vec<EdgeIndex> {
+        let mut last = None;
+        let entered = |at| {
+            let choke = self.choke_at(at);
+            let before = std::mem::replace(&mut last, choke);
+            choke.filter(|_| choke != before)
+        };
+        route.into_iter().filter_map(entered).collect()
+    }
+
+    /// The chokes with no way round, in order: closing any one cuts some regions off.
+    pub fn bridges(&self) -> impl Iterator<Item = EdgeIndex> {
+        self.bridges.all()
+    }
+
+    /// The chokes that each alone cut `from` off from `to`, in the order that any route meets them.
+    ///
+    /// `None` if there is no way between the two even now, or either is no region.
+    pub fn bridges_between(&self, from: NodeIndex, to: NodeIndex) -> Option<Vec<EdgeIndex>> {
+        self.bridges.between(from, to)
+    }
+
+    /// The regions that closing one choke cuts off, in order. There are none unless it is one of
+    /// the [`bridges`](Self::bridges).
+    ///
+    /// They are those on the side with fewer cells or, in a tie, the side without the first region.
+    pub fn cut_off_by(&self, choke: EdgeIndex) -> Vec<NodeIndex> {
+        let area = |side: &[NodeIndex]| -> usize {
+            side.iter().map(|&region| self.graph[region].cells().len()).sum()
+        };
+        let [near, far] = self.bridges.sides(choke).unwrap_or_default();
+        let mut smaller = if area(&near) < area(&far) { near } else { far };
+        smaller.sort_unstable();
+        smaller
+    }
+
+    /// Whether these regions may no longer be those of `terrain`: a cell has opened or closed, the
+    /// edits are too many to tell, or it is another terrain. If so, find them again.
+    pub fn is_stale(&self, terrain: &Terrain) -> bool {
+        let costs = terrain.costs(self.class);
+        terrain.edits_since(self.revision).is_none_or(|mut edits| {
+            edits.any(|edit| {
+                let slot = edit.cell.index();
+                costs[slot].is_finite() == matches!(self.owners[slot], Owner::Nothing)
+            })
+        })
+    }
+
+    fn owner(&self, at: [i32; 2]) -> Owner {
+        self.grid.cell(at).map_or(Owner::Nothing, |cell| self.owners[cell.index()])
+    }
+}
+
+impl fmt::Debug for Regions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Regions")
+            .field("regions", &self.graph.node_count())
+            .field("chokes", &self.graph.edge_count())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,121 @@
+//! Finds every place where two walls come nearer to each other than they are on either side.
+
+use super::nearest::NearestWalls;
+use super::plan::{Ground, Plan, Point, minus, plus};
+
+/// A straight line from one wall to another. Gaps sort from the narrowest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Gap {
+    pub(super) norm: i64,
+    pub(super) offset: Point,
+    start: Point,
+}
+
+/// The gaps of a plan, from the narrowest. An even corridor has one, half-way along.
+pub(super) fn find(plan: &Plan, nearest: &NearestWalls) -> Vec<Gap> {
+    let mut gaps = Vec::new();
+    let (sides, unit) = (plan.sides(), plan.unit());
+    plan.points().enumerate().for_each(|(slot, point)| {
+        if plan.ground[slot] == Ground::Nothing {
+            return;
+        }
+        let to_wall = nearest.offset(slot);
+        for &side in sides.iter().step_by(2) {
+            let Some(next) = plan.slot(plus(point, side)) else { continue };
+            let next_to_wall = nearest.offset(next);
+            let offset = minus(plus(side, next_to_wall), to_wall);
+            // Neighbours that look to different walls, and stand about half-way between them.
+            if plan.norm(offset) > unit && plan.norm(plus(to_wall, next_to_wall)) <= 8 * unit {
+                gaps.extend(Gap::tightened(plan, plus(point, to_wall), offset));
+            }
+        }
+    });
+    gaps.sort_unstable();
+    gaps.dedup();
+    gaps.chunk_by(|a, b| a.offset == b.offset).flat_map(|alike| middles(plan, alike)).collect()
+}
+
+/// The middle one of each row of gaps that lie side by side. All have one offset, and are sorted.
+fn middles(plan: &Plan, alike: &[Gap]) -> Vec<Gap> {
+    let mut taken = vec![false; alike.len()];
+    let (mut middles, mut row) = (Vec::new(), Vec::new());
+    for first in 0..alike.len() {
+        row.clear();
+        let mut next = Some(first).filter(|&first| !taken[first]);
+        while let Some(gap) = next {
+            taken[gap] = true;
+            row.push(alike[gap]);
+            next = plan.around().iter().filter(|&&by| by > [0, 0]).find_map(|&by| {
+                let start = plus(alike[gap].start, by);
+                // Walls that are merely in line may have another wall between them.
+                let beside = plan.is(start, Ground::Wall) && is_across(plan, alike[gap].offset, by);
+                let search = || alike.binary_search_by_key(&start, |gap| gap.start).ok();
+                beside.then(search).flatten().filter(|&found| !taken[found])
+            });
+        }
+        middles.extend(row.get(row.len() / 2));
+    }
+    middles
+}
+
+/// Whether two offsets are within 20° of a right angle.
+fn is_across(plan: &Plan, a: Point, b: Point) -> bool {
+    let twice_dot = plan.norm(plus(a, b)) - plan.norm(a) - plan.norm(b);
+    2 * twice_dot.pow(2) < plan.norm(a) * plan.norm(b)
+}
+
+impl Gap {
+    /// Slides each end along its wall while that shortens the line. `None` if the ends meet, as
+    /// they do in the corner of a room.
+    fn tightened(plan: &Plan, mut start: Point, mut offset: Point) -> Option<Self> {
+        let mut settled_ends = 0;
+        while settled_ends < 2 {
+            let end = plus(start, offset);
+            let mut best = (plan.norm(offset), offset);
+            for &by in plan.around() {
+                let moved = plus(offset, by);
+                if (1..best.0).contains(&plan.norm(moved)) && plan.is(plus(end, by), Ground::Wall) {
+                    best = (plan.norm(moved), moved);
+                }
+            }
+            if best.0 <= plan.unit() {
+                return None;
+            }
+            settled_ends = if best.1 == offset { settled_ends + 1 } else { 0 };
+            (start, offset) = (plus(start, best.1), minus([0, 0], best.1));
+        }
+        // Squares that meet at a corner leave a gap only if one may slip between them.
+        let [x, y] = offset;
+        if plan.around().contains(&offset) && !plan.allows_diagonal(plus(start, [x, 0]), [-x, y]) {
+            return None;
+        }
+        if offset < [0, 0] {
+            (start, offset) = (plus(start, offset), [-x, -y]);
+        }
+        Some(Self { norm: plan.norm(offset), offset, start: plan.wrapped(start) })
+    }
+
+    /// The two walls.
+    pub(super) fn ends(self) -> [Point; 2] {
+        [self.start, plus(self.start, self.offset)]
+    }
+
+    /// Whether a third wall lies in the circle that spans the gap, and so makes narrower ones.
+    pub(super) fn is_crowded_by(self, plan: &Plan, wall: Point) -> bool {
+        let [one, other] = self.ends().map(|end| plan.norm(minus(wall, end)));
+        one > 0 && other > 0 && one + other <= self.norm
+    }
+
+    /// The cells strictly between the ends. Each shares a side with the next, so that not even a
+    /// diagonal step slips through.
+    pub(super) fn cells(self, plan: &Plan) -> impl Iterator<Item = Point> {
+        let [x, y] = self.offset.map(i64::from);
+        let mut gone = [0, 0];
+        (1..plan.side_steps(self.offset)).rev().map_while(move |left| {
+            gone = (plan.sides().iter().map(|&side| plus(gone, side)))
+                .filter(|&next| plan.side_steps(minus(self.offset, next)) == left)
+                .min_by_key(|next| (i64::from(next[0]) * y - i64::from(next[1]) * x).abs())?;
+            Some(plus(self.start, gone))
+        })
+    }
+}

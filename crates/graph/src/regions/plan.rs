@@ -1,0 +1,224 @@
+//! A map's walls on a lattice where squares and hexes share one arithmetic.
+
+use defilade_grid::{Class, Corners, Kind, Terrain, Topology};
+
+/// A point of the lattice, or the offset between two.
+pub(super) type Point = [i32; 2];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ground {
+    Open,
+    Wall,
+    /// A point between two hexes, or beyond the rim.
+    Nothing,
+}
+
+/// Squares are points as they stand. Hexes take every other point along their shifted lines, so
+/// that each neighbour is at one offset everywhere. Where the map does not wrap, it gets a rim of
+/// wall.
+pub(super) struct Plan {
+    pub(super) size: Point,
+    pub(super) wraps: [bool; 2],
+    /// What the square of an offset on each axis adds to its [`norm`](Self::norm).
+    pub(super) weights: [i64; 2],
+    pub(super) ground: Vec<Ground>,
+    kind: Kind,
+    corners: Option<Corners>,
+    first: [i32; 2],
+    /// Offsets to the cells that touch one: first those that share a side. Opposites are in pairs.
+    around: &'static [Point],
+}
+
+/// Two points deep, so that it holds a whole hex.
+const RIM: i32 = 2;
+const SQUARES: [Point; 8] = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [-1, 1], [1, -1]];
+const POINTY: [Point; 6] = [[2, 0], [-2, 0], [1, 1], [-1, -1], [-1, 1], [1, -1]];
+const FLAT: [Point; 6] = [[0, 2], [0, -2], [1, 1], [-1, -1], [-1, 1], [1, -1]];
+
+impl Plan {
+    pub(super) fn new(terrain: &Terrain, class: Class) -> Self {
+        let grid = terrain.grid();
+        let (kind, wraps) = (grid.kind(), grid.wrap().axes());
+        let (around, weights, units): (&[Point], _, _) = match kind.stagger() {
+            None => (&SQUARES, [1, 1], [1, 1]),
+            Some(stagger) if stagger.is_pointy() => (&POINTY, [1, 3], [2, 1]),
+            Some(_) => (&FLAT, [3, 1], [1, 2]),
+        };
+        let cells = [grid.width() as i32, grid.height() as i32];
+        let size = [0, 1].map(|axis| cells[axis] * units[axis] + 2 * RIM * i32::from(!wraps[axis]));
+        let corners = (kind == Kind::Square8).then(|| grid.corners());
+        let ground = vec![Ground::Wall; size[0] as usize * size[1] as usize];
+        let mut plan =
+            Self { size, wraps, weights, ground, kind, corners, first: grid.first(), around };
+        if kind.stagger().is_some() {
+            let [left, top] = plan.point(grid.first());
+            for (slot, [x, y]) in plan.points().enumerate() {
+                if (x + y + left + top) % 2 == 1 {
+                    plan.ground[slot] = Ground::Nothing;
+                }
+            }
+        }
+        let costs = terrain.costs(class);
+        grid.for_each_cell(|cell| {
+            if costs[cell.index()].is_finite() {
+                let slot = plan.slot_inside(plan.point(grid.position(cell)));
+                plan.ground[slot] = Ground::Open;
+            }
+        });
+        plan
+    }
+
+    /// Every point, in the order of slots.
+    pub(super) fn points(&self) -> impl Iterator<Item = Point> + use<> {
+        let [width, height] = self.size;
+        (0..height).flat_map(move |y| (0..width).map(move |x| [x, y]))
+    }
+
+    /// The point of a position on the map.
+    #[inline]
+    pub(super) fn point(&self, at: [i32; 2]) -> Point {
+        let mut point = minus(at, self.first);
+        if let Some(stagger) = self.kind.stagger() {
+            let axis = usize::from(!stagger.is_pointy());
+            point[axis] = 2 * point[axis] + i32::from(stagger.is_shifted(at));
+        }
+        plus(point, self.rim())
+    }
+
+    /// Undoes [`point`](Self::point).
+    pub(super) fn position(&self, point: Point) -> [i32; 2] {
+        let mut from_first = minus(self.wrapped(point), self.rim());
+        if let Some(stagger) = self.kind.stagger() {
+            from_first[usize::from(!stagger.is_pointy())] /= 2;
+        }
+        plus(from_first, self.first)
+    }
+
+    #[inline]
+    fn rim(&self) -> Point {
+        self.wraps.map(|wraps| if wraps { 0 } else { RIM })
+    }
+
+    /// A point carried over the seams.
+    #[inline]
+    pub(super) fn wrapped(&self, point: Point) -> Point {
+        let carry = |axis: usize| point[axis].rem_euclid(self.size[axis]);
+        [0, 1].map(|axis| if self.wraps[axis] { carry(axis) } else { point[axis] })
+    }
+
+    /// Where a point's data is kept, or `None` beyond the rim.
+    #[inline]
+    pub(super) fn slot(&self, point: Point) -> Option<usize> {
+        let inside =
+            |&[x, y]: &Point| (x as u32) < self.size[0] as u32 && (y as u32) < self.size[1] as u32;
+        let point =
+            if inside(&point) { point } else { Some(self.wrapped(point)).filter(inside)? };
+        Some(self.slot_inside(point))
+    }
+
+    #[inline]
+    pub(super) fn slot_inside(&self, [x, y]: Point) -> usize {
+        y as usize * self.size[0] as usize + x as usize
+    }
+
+    #[inline]
+    pub(super) fn is(&self, point: Point, ground: Ground) -> bool {
+        self.slot(point).is_some_and(|slot| self.ground[slot] == ground)
+    }
+
+    /// Offsets to the cells that share a side or a corner with one.
+    #[inline]
+    pub(super) fn around(&self) -> &'static [Point] {
+        self.around
+    }
+
+    /// Offsets to the cells that share a side with one.
+    #[inline]
+    pub(super) fn sides(&self) -> &'static [Point] {
+        if self.kind.stagger().is_some() { self.around } else { &self.around[..4] }
+    }
+
+    /// Offsets of the diagonal steps, if there are any.
+    #[inline]
+    pub(super) fn diagonals(&self) -> &'static [Point] {
+        if self.corners.is_some() { &self.around[4..] } else { &[] }
+    }
+
+    /// Whether the corner rule lets a diagonal step pass, whatever lies at its ends.
+    #[inline]
+    pub(super) fn allows_diagonal(&self, from: Point, [x, y]: Point) -> bool {
+        let open = |side| self.is(plus(from, side), Ground::Open);
+        self.corners.is_some_and(|corners| corners.allows(open([x, 0]), open([0, y])))
+    }
+
+    /// Visits the point and the slot of each open cell that is one step from `from`.
+    #[inline]
+    pub(super) fn steps(&self, from: Point, mut visit: impl FnMut(Point, usize)) {
+        let mut step = |by| {
+            let to = plus(from, by);
+            if let Some(slot) = self.slot(to).filter(|&slot| self.ground[slot] == Ground::Open) {
+                visit(to, slot);
+            }
+        };
+        self.sides().iter().copied().for_each(&mut step);
+        self.diagonals()
+            .iter()
+            .copied()
+            .filter(|&by| self.allows_diagonal(from, by))
+            .for_each(step);
+    }
+
+    /// The squared length of an offset, in the lattice's own unit.
+    #[inline]
+    pub(super) fn norm(&self, [x, y]: Point) -> i64 {
+        self.weights[0] * i64::from(x).pow(2) + self.weights[1] * i64::from(y).pow(2)
+    }
+
+    /// The norm of the offset between two points, the short way round.
+    pub(super) fn norm_between(&self, from: Point, to: Point) -> i64 {
+        let offset = minus(to, from);
+        self.norm([0, 1].map(|axis| {
+            let (gap, size) = (offset[axis].abs(), self.size[axis]);
+            if self.wraps[axis] { (gap % size).min(size - gap % size) } else { gap }
+        }))
+    }
+
+    /// The norm of a step across a side.
+    #[inline]
+    pub(super) fn unit(&self) -> i64 {
+        self.norm(self.around[0])
+    }
+
+    /// The straight length, in cells, of an offset with this norm.
+    pub(super) fn length(&self, norm: i64) -> f32 {
+        (norm as f64 / self.unit() as f64).sqrt() as f32
+    }
+
+    /// The fewest steps across sides that make up an offset.
+    #[inline]
+    pub(super) fn side_steps(&self, offset: Point) -> i32 {
+        let [x, y] = offset.map(i32::abs);
+        match self.kind.stagger() {
+            None => x + y,
+            Some(stagger) => ((x + y) / 2).max(if stagger.is_pointy() { y } else { x }),
+        }
+    }
+
+    /// An offset's direct distance, as the grid measures it.
+    pub(super) fn distance(&self, offset: Point) -> f32 {
+        match self.kind.stagger() {
+            None => self.length(self.norm(offset)),
+            Some(_) => self.side_steps(offset) as f32,
+        }
+    }
+}
+
+#[inline]
+pub(super) fn plus(a: Point, b: Point) -> Point {
+    [a[0] + b[0], a[1] + b[1]]
+}
+
+#[inline]
+pub(super) fn minus(a: Point, b: Point) -> Point {
+    [a[0] - b[0], a[1] - b[1]]
+}
