@@ -3,17 +3,22 @@
 //! The sides of the cells near a viewer cut a sector into rays: beams so thin that all their lines
 //! cross the same cells. Up to 64 neighbouring rays make a wedge, so one word says which of them
 //! are still clear, and a wall casts its shadow by clearing some bits.
+//!
+//! A cell may lie in several wedges, and must be reported once. So each wedge shares a ray with
+//! the next, as in effect the sectors do along their spokes, and leaves to its neighbour any cell
+//! that this ray shows. That is enough, because the rays that reach a cell have no gap: a nearer
+//! wall's shadow is too wide to fit inside it.
 
 use std::sync::LazyLock;
 
 use crate::beam::{Aim, Beam, Slope};
-use crate::lattice::{Lattice, Place};
+use crate::lattice::{Lattice, Place, Sector};
+use crate::window::Step;
 
-/// The most rows that a fan covers.
-pub(crate) const MAX_DEPTH: usize = 32;
-/// A deeper fan has more wedges, each of which crosses the nearest cells again. These are the
-/// most rows that fit 1, 2, 4 and 7 wedges.
-const DEPTHS: [usize; 4] = [12, 17, 24, MAX_DEPTH];
+/// The most rows that fit in 1 wedge, 2 wedges and so on. Each wedge crosses the nearest cells
+/// again, so a look takes the shallowest fan that will do.
+const DEPTHS: [usize; MAX_WEDGES] = [12, 16, 21, 24, 27, 30, 32];
+pub(crate) const MAX_WEDGES: usize = 7;
 
 /// A set of a wedge's rays. The lowest bit has the lowest slope.
 pub(crate) type Rays = u64;
@@ -33,7 +38,9 @@ pub(crate) struct Wedge {
     /// For each depth, the rays beside the lines to the centres of that row.
     rings: Vec<Rays>,
     /// Nearest first, so each comes after all that can hide it.
-    pub(crate) spots: Vec<Spot>,
+    spots: Vec<Spot>,
+    /// For each [`Lattice::length`] short of the last spot's, how many spots are within it.
+    counts: Vec<u8>,
 }
 
 /// A cell that a wedge crosses.
@@ -43,21 +50,15 @@ pub(crate) struct Spot {
     pub(crate) crossing: Rays,
     /// Those beside the line to its centre.
     pub(crate) central: Rays,
-    /// Its offset in each sector.
-    pub(crate) offsets: [[i8; 2]; 8],
-    /// Its [`Lattice::length`].
-    pub(crate) length: u16,
-    /// Its [`Place::number`].
-    pub(crate) number: u16,
-    /// A bit for each sector that [owns](crate::lattice::Sector::owns) it.
-    pub(crate) owners: u8,
+    /// Where it is in each sector.
+    pub(crate) steps: [Step; 8],
 }
 
 impl Fan {
     /// The shallowest fan with `depth` rows, or else the deepest.
     #[inline]
     pub(crate) fn for_depth(lattice: Lattice, depth: usize) -> &'static Self {
-        type Fans = LazyLock<[Fan; DEPTHS.len()]>;
+        type Fans = LazyLock<[Fan; MAX_WEDGES]>;
         static SQUARES: Fans = LazyLock::new(|| Fan::all(Lattice::Squares));
         static POINTY: Fans = LazyLock::new(|| Fan::all(Lattice::Pointy));
         static FLAT: Fans = LazyLock::new(|| Fan::all(Lattice::Flat));
@@ -69,50 +70,51 @@ impl Fan {
         shallow.iter().find(|fan| depth <= fan.depth).unwrap_or(deepest)
     }
 
-    fn all(lattice: Lattice) -> [Self; DEPTHS.len()] {
+    fn all(lattice: Lattice) -> [Self; MAX_WEDGES] {
         DEPTHS.map(|depth| Self::new(lattice, depth))
     }
 
     fn new(lattice: Lattice, depth: usize) -> Self {
         let row = |depth| (0..=depth).map(move |column| Place { depth, column });
-        let places: Vec<_> = (1..=depth as i32).flat_map(row).collect();
+        let mut places: Vec<_> = (1..=depth as i32).flat_map(row).collect();
+        places.sort_by_key(|&place| lattice.length_at(place));
         let mut edges = vec![Beam::WHOLE.low];
         edges.extend(places.iter().map(|&place| Beam::through(place).high));
         edges.sort_by(Slope::compare);
         edges.dedup_by(|a, b| a.compare(b).is_eq());
         let (rays, width) = (edges.len() - 1, Rays::BITS as usize);
         let wedge = |first| Wedge::new(lattice, &edges[first..=rays.min(first + width)], &places);
-        Self { depth, wedges: (0..rays).step_by(width).map(wedge).collect() }
+        Self { depth, wedges: (0..rays - 1).step_by(width - 1).map(wedge).collect() }
     }
 }
 
 impl Wedge {
     fn new(lattice: Lattice, edges: &[Slope], places: &[Place]) -> Self {
-        let mut wedge =
-            Self { edges: edges.to_vec(), rings: vec![0; MAX_DEPTH + 1], spots: vec![] };
-        let (sectors, rays) = (lattice.sectors(), edges.len() - 1);
+        let ray = |number: usize| Beam { low: edges[number], high: edges[number + 1] };
+        let (mut rings, mut spots, mut counts) = (Vec::new(), Vec::new(), Vec::new());
         for &place in places {
             let sides = Beam::through(place);
             let first = edges[1..].partition_point(|high| high.at_most(sides.low));
-            let end = edges[..rays].partition_point(|&low| !sides.high.at_most(low));
-            let is_central = |&ray: &usize| Aim::Center.is_met(wedge.beam(ray, ray + 1), place);
-            let mut spot = Spot {
-                crossing: (first..end).map(|ray| 1 << ray).sum(),
-                central: (first..end).filter(is_central).map(|ray| 1 << ray).sum(),
-                offsets: [[0; 2]; 8],
-                length: lattice.length(sectors[0].offset(place)) as u16,
-                number: place.number() as u16,
-                owners: 0,
-            };
-            for (turn, sector) in sectors.iter().enumerate() {
-                spot.offsets[turn] = sector.offset(place).map(|steps| steps as i8);
-                spot.owners |= u8::from(sector.owns(place)) << turn;
+            let end = edges[..edges.len() - 1].partition_point(|&low| !sides.high.at_most(low));
+            if first == end {
+                continue;
             }
-            wedge.rings[place.depth as usize] |= spot.central;
-            wedge.spots.extend((spot.crossing != 0).then_some(spot));
+            let central = (first..end).filter(|&number| Aim::Center.is_met(ray(number), place));
+            let [crossing, central] = [bits(first..end), bits(central)];
+            let mut sectors = lattice.sectors().iter().cycle();
+            let steps = [(); 8].map(|()| Step::new(sectors.next().unwrap().offset(place)));
+            rings.resize(rings.len().max(place.depth as usize + 1), 0);
+            rings[place.depth as usize] |= central;
+            counts.resize(lattice.length_at(place) as usize, spots.len() as u8);
+            spots.push(Spot { crossing, central, steps });
         }
-        wedge.spots.sort_by_key(|spot| spot.length);
-        wedge
+        Self { edges: edges.to_vec(), rings, spots, counts }
+    }
+
+    /// The spots whose [`Lattice::length`] is at most `reach`, nearest first.
+    #[inline]
+    pub(crate) fn spots_within(&self, reach: u32) -> &[Spot] {
+        self.counts.get(reach as usize).map_or(&self.spots, |&count| &self.spots[..count.into()])
     }
 
     /// The rays that a viewer with this aim casts. A ring must be within the fan.
@@ -120,10 +122,14 @@ impl Wedge {
     pub(crate) fn rays(&self, aim: Aim) -> Rays {
         match aim {
             Aim::Ring(depth) => self.rings[depth as usize],
-            Aim::Center | Aim::Anywhere => {
-                Rays::MAX >> (Rays::BITS as usize + 1 - self.edges.len())
-            }
+            Aim::Center | Aim::Anywhere => Rays::MAX >> (Rays::BITS - 1 - self.last_ray()),
         }
+    }
+
+    /// The number of the ray whose cells are left to a neighbour.
+    #[inline]
+    pub(crate) fn shared_ray(&self, sector: Sector) -> u32 {
+        if sector.owns_first { self.last_ray() } else { 0 }
     }
 
     /// Each run of neighbours among `rays`, in order of slope.
@@ -132,13 +138,18 @@ impl Wedge {
             let first = (rays != 0).then(|| rays.trailing_zeros())?;
             let end = first + (rays >> first).trailing_ones();
             rays &= Rays::MAX.unbounded_shl(end);
-            Some(self.beam(first as usize, end as usize))
+            Some(Beam { low: self.edges[first as usize], high: self.edges[end as usize] })
         })
     }
 
-    fn beam(&self, first: usize, end: usize) -> Beam {
-        Beam { low: self.edges[first], high: self.edges[end] }
+    #[inline]
+    fn last_ray(&self) -> u32 {
+        self.edges.len() as u32 - 2
     }
+}
+
+fn bits(numbers: impl Iterator<Item = usize>) -> Rays {
+    numbers.map(|number| 1 << number).sum()
 }
 
 #[cfg(test)]
@@ -148,7 +159,7 @@ mod tests {
     #[test]
     fn each_fan_is_as_deep_as_its_wedges_allow() {
         let wedges = |depth| Fan::new(Lattice::Pointy, depth).wedges.len();
-        assert_eq!(DEPTHS.map(wedges), [1, 2, 4, 7]);
-        assert!(DEPTHS[..3].iter().all(|&depth| wedges(depth + 1) > wedges(depth)));
+        assert_eq!(DEPTHS.map(wedges), [1, 2, 3, 4, 5, 6, 7]);
+        assert_eq!(DEPTHS.map(|depth| wedges(depth + 1)), [2, 3, 4, 5, 6, 7, 8]);
     }
 }

@@ -6,8 +6,7 @@ use defilade_grid::{Cell, Opacity};
 
 use crate::Scene;
 use crate::beam::Aim;
-use crate::fan::{Fan, MAX_DEPTH, Rays, Wedge};
-use crate::lattice::Place;
+use crate::fan::{Fan, MAX_WEDGES, Rays};
 use crate::sweep::Sweep;
 use crate::viewer::Viewer;
 use crate::window::Window;
@@ -16,9 +15,6 @@ use crate::window::Window;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Flash {
     window: Window,
-    /// For each [`Place::number`], a bit for each sector that has shown it. A cell may lie in
-    /// several wedges.
-    shown: Vec<u8>,
     /// Every cell met is written after the first `count`, and stays only if it is seen. Among
     /// scattered walls, that is much faster than a branch.
     found: Vec<Cell>,
@@ -35,85 +31,83 @@ impl Flash {
         seen: &mut Vec<Cell>,
     ) -> Option<()> {
         let fan = Fan::for_depth(viewer.lattice, viewer.depth);
-        let (depth, goes_on) = (viewer.depth.min(fan.depth), viewer.depth > fan.depth);
+        let depth = viewer.depth.min(fan.depth);
+        // A ring's rays have gaps, so two wedges would report some cells twice.
         let is_ring = viewer.open_aim != Aim::Center;
-        let is_far_ring = matches!(viewer.open_aim, Aim::Ring(depth) if depth as usize > fan.depth);
-        if viewer.eye.is_some() || is_far_ring || viewer.meets_itself_within(depth) {
+        if viewer.eye.is_some()
+            || (is_ring && fan.wedges.len() > 1)
+            || viewer.meets_itself_within(depth)
+        {
             return None;
         }
-        self.prepare(viewer, depth);
+        self.window.center_on(viewer, depth);
+        self.found.resize(self.found.len().max((2 * depth + 1).pow(2)), viewer.home);
+        self.count = 0;
         let is_plain = !is_ring && viewer.cone.is_none() && !viewer.grid.is_masked();
+        let cast = match (is_plain, viewer.wall_aim) {
+            (true, Aim::Center) => Self::cast::<true, false, S>,
+            (true, _) => Self::cast::<true, true, S>,
+            (false, Aim::Center) => Self::cast::<false, false, S>,
+            (false, _) => Self::cast::<false, true, S>,
+        };
         for (turn, sector) in viewer.sectors() {
-            sweep.clear();
-            for wedge in &fan.wedges {
-                let clear = if is_plain {
-                    self.cast::<true, S>(viewer, viewer.scene, wedge, turn)?
-                } else {
-                    self.cast::<false, S>(viewer, viewer.scene, wedge, turn)?
-                };
-                if goes_on {
-                    sweep.extend(wedge.beams(clear));
+            let clear = cast(self, viewer, viewer.scene, fan, turn)?;
+            if viewer.depth > depth {
+                sweep.clear();
+                for (index, (wedge, clear)) in fan.wedges.iter().zip(clear).enumerate() {
+                    sweep.extend(wedge.beams(clear & !Rays::from(index > 0)));
                 }
-            }
-            if goes_on {
-                sweep.run_beyond(fan.depth as i32, viewer, sector, seen);
+                sweep.run_beyond(depth as i32, viewer, sector, seen);
             }
         }
         seen.extend_from_slice(&self.found[..self.count]);
         Some(())
     }
 
-    fn prepare(&mut self, viewer: &Viewer<impl Scene>, depth: usize) {
-        self.window.center_on(viewer, depth);
-        self.shown.clear();
-        self.shown.resize(Place { depth: depth as i32 + 1, column: 0 }.number(), 0);
-        self.found.resize((2 * MAX_DEPTH + 1).pow(2), viewer.home);
-        self.count = 0;
-    }
-
-    /// Finds the cells that a wedge shows in the sector numbered `turn`, and returns the rays that
-    /// stay clear, or `None` on meeting partial cover.
-    #[inline(never)]
-    fn cast<const IS_PLAIN: bool, S: Scene>(
+    /// Finds the cells that are seen in the sector numbered `turn`, and returns the rays of each
+    /// wedge that stay clear, or `None` on meeting partial cover.
+    fn cast<const IS_PLAIN: bool, const ANY_RAY_SHOWS_WALLS: bool, S: Scene>(
         &mut self,
         viewer: &Viewer<S>,
         scene: &S,
-        wedge: &Wedge,
+        fan: &Fan,
         turn: usize,
-    ) -> Option<Rays> {
-        let (shown, found, mut count) = (&mut self.shown[..], &mut self.found[..], self.count);
-        let [open_aim, wall_aim] = [viewer.open_aim, viewer.wall_aim]
-            .map(|aim| if aim == Aim::Center { 0 } else { Rays::MAX });
-        let mut clear = wedge.rays(viewer.open_aim);
-        for spot in wedge.spots.iter().take_while(|spot| u32::from(spot.length) <= viewer.reach) {
-            let offset = spot.offsets[turn % 8];
-            let mut stopped = clear & spot.crossing;
-            if let Some(cell) = self.window.cell(offset)
-                && (IS_PLAIN || viewer.grid.contains(cell))
-            {
-                let opacity = scene.opacity(cell);
-                if (1..Opacity::OPAQUE.percent()).contains(&opacity.percent()) {
-                    return None;
+    ) -> Option<[Rays; MAX_WEDGES]> {
+        let (found, mut count) = (&mut self.found[..], self.count);
+        let sector = viewer.lattice.sectors()[turn];
+        let mut escaped = [0; MAX_WEDGES];
+        for (wedge, escaped) in fan.wedges.iter().zip(&mut escaped) {
+            let mut clear = wedge.rays(viewer.open_aim);
+            let to_sign = Rays::BITS - 1 - wedge.shared_ray(sector);
+            for spot in wedge.spots_within(viewer.reach) {
+                let step = &spot.steps[turn];
+                let mut stopped = clear & spot.crossing;
+                if let Some(cell) = self.window.cell(step)
+                    && (IS_PLAIN || viewer.grid.contains(cell))
+                {
+                    let opacity = scene.opacity(cell);
+                    if (1..Opacity::OPAQUE.percent()).contains(&opacity.percent()) {
+                        return None;
+                    }
+                    let by_center = IS_PLAIN || viewer.open_aim == Aim::Center;
+                    let mut showing = if by_center { clear & spot.central } else { stopped };
+                    stopped = select_unpredictable(opacity == Opacity::CLEAR, 0, stopped);
+                    if ANY_RAY_SHOWS_WALLS {
+                        showing |= stopped;
+                    }
+                    // Some ray shows it, and not the shared one.
+                    let is_ours = showing.rotate_left(to_sign).cast_signed() > 0;
+                    found[count] = cell;
+                    count += usize::from(is_ours & (IS_PLAIN || viewer.faces(step.offset())));
                 }
-                let mut showing = clear & spot.central;
-                if !IS_PLAIN {
-                    showing |= stopped & open_aim;
+                clear ^= stopped;
+                if clear == 0 {
+                    break;
                 }
-                stopped = select_unpredictable(opacity == Opacity::CLEAR, 0, stopped);
-                showing |= stopped & wall_aim;
-                let is_seen = (showing != 0) & (IS_PLAIN || viewer.faces(offset.map(i32::from)));
-                let shown = &mut shown[usize::from(spot.number)];
-                let news = select_unpredictable(is_seen, 1 << turn, 0) & spot.owners & !*shown;
-                *shown |= news;
-                found[count] = cell;
-                count += usize::from(news != 0);
             }
-            clear ^= stopped;
-            if clear == 0 {
-                break;
-            }
+            *escaped = clear;
         }
         self.count = count;
-        Some(clear)
+        Some(escaped)
     }
 }

@@ -37,14 +37,6 @@ pub(crate) struct Place {
     pub(crate) column: i32,
 }
 
-impl Place {
-    /// How many places come before it, row by row.
-    #[inline]
-    pub(crate) fn number(self) -> usize {
-        (self.depth * (self.depth + 1) / 2 + self.column) as usize
-    }
-}
-
 const fn sector(out: Offset, aside: Offset, owns_first: bool) -> Sector {
     Sector { out, aside, owns_first }
 }
@@ -124,6 +116,11 @@ impl Lattice {
             Self::Pointy => y.max((x + y) / 2),
             Self::Flat => x.max((x + y) / 2),
         }
+    }
+
+    /// The [`length`](Self::length) of a place, which is the same in every sector.
+    pub(crate) fn length_at(self, place: Place) -> u32 {
+        self.length(self.sectors()[0].offset(place))
     }
 
     /// The greatest [`length`](Self::length) within a radius.
