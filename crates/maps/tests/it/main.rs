@@ -1,7 +1,11 @@
 //! The readers, used from outside.
 
+#[cfg(feature = "tiled")]
+mod faults;
 mod moving_ai;
 mod text;
+#[cfg(feature = "tiled")]
+mod tiled;
 
 use std::path::{Path, PathBuf};
 

@@ -1,5 +1,5 @@
 use defilade_grid::{Kind, Stagger, Wrap};
-use defilade_maps::{Cause, MAX_FILE_BYTES, Reader, open};
+use defilade_maps::{Cause, MAX_FILE_BYTES, Problems, Reader, open};
 use defilade_testkit::{KINDS, config, drawn};
 use proptest::prelude::*;
 
@@ -74,4 +74,20 @@ fn limits_hold_to_the_cell_and_the_byte() {
         file.set_len(MAX_FILE_BYTES as u64 + 1).unwrap();
         assert!(matches!(open(path).unwrap_err().cause(), Cause::FileSize));
     });
+}
+
+#[test]
+fn only_files_are_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut paths = vec![folder.path().to_owned(), folder.path().join("folder.map")];
+    std::fs::create_dir(&paths[1]).unwrap();
+    #[cfg(unix)]
+    {
+        paths.push(folder.path().join("endless.txt"));
+        std::os::unix::fs::symlink("/dev/zero", &paths[2]).unwrap();
+    }
+    for path in paths {
+        assert!(matches!(open(&path).unwrap_err().cause(), Cause::NotAFile));
+        assert!(matches!(Problems::open(&path).unwrap_err().cause(), Cause::NotAFile));
+    }
 }
