@@ -91,14 +91,15 @@ impl Vision {
                 Viewer { cone: back.cone.map(Cone::reversed), wall_aim: Aim::Center, ..back };
             return Ok(Seen::new(topology, grid, self.cast(&back)));
         }
-        self.cells.clear();
-        self.cells.push(home);
+        self.seen.restart(home);
         grid.disc(home, sight.radius(), |run| {
-            self.cells.extend(run.cells().filter(|&cell| {
+            for cell in run.cells().filter(|&cell| cell != home) {
                 let viewer = Viewer::new(scene, topology.position(cell), sight);
-                cell != home && viewer.is_ok_and(|viewer| viewer.sees(home))
-            }));
+                if viewer.is_ok_and(|viewer| viewer.sees(home)) {
+                    self.seen.add(cell);
+                }
+            }
         });
-        Ok(Seen::new(topology, grid, &self.cells))
+        Ok(Seen::new(topology, grid, self.seen.cells()))
     }
 }

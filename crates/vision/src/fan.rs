@@ -17,8 +17,8 @@ use crate::window::Step;
 
 /// The most rows that fit in 1 wedge, 2 wedges and so on. Each wedge crosses the nearest cells
 /// again, so a look takes the shallowest fan that will do.
-const DEPTHS: [usize; MAX_WEDGES] = [12, 16, 21, 24, 27, 30, 32];
-pub(crate) const MAX_WEDGES: usize = 7;
+const DEPTHS: [usize; 7] = [12, 16, 21, 24, 27, 30, MAX_DEPTH];
+pub(crate) const MAX_DEPTH: usize = 32;
 
 /// A set of a wedge's rays. The lowest bit has the lowest slope.
 pub(crate) type Rays = u64;
@@ -58,7 +58,7 @@ impl Fan {
     /// The shallowest fan with `depth` rows, or else the deepest.
     #[inline]
     pub(crate) fn for_depth(lattice: Lattice, depth: usize) -> &'static Self {
-        type Fans = LazyLock<[Fan; MAX_WEDGES]>;
+        type Fans = LazyLock<[Fan; DEPTHS.len()]>;
         static SQUARES: Fans = LazyLock::new(|| Fan::all(Lattice::Squares));
         static POINTY: Fans = LazyLock::new(|| Fan::all(Lattice::Pointy));
         static FLAT: Fans = LazyLock::new(|| Fan::all(Lattice::Flat));
@@ -70,7 +70,7 @@ impl Fan {
         shallow.iter().find(|fan| depth <= fan.depth).unwrap_or(deepest)
     }
 
-    fn all(lattice: Lattice) -> [Self; MAX_WEDGES] {
+    fn all(lattice: Lattice) -> [Self; DEPTHS.len()] {
         DEPTHS.map(|depth| Self::new(lattice, depth))
     }
 
@@ -132,8 +132,10 @@ impl Wedge {
         if sector.owns_first { self.last_ray() } else { 0 }
     }
 
-    /// Each run of neighbours among `rays`, in order of slope.
+    /// Each run of neighbours among `rays`, in order of slope, less the ray that the wedge before
+    /// this one has too.
     pub(crate) fn beams(&self, mut rays: Rays) -> impl Iterator<Item = Beam> {
+        rays &= !Rays::from(self.edges[0] != Beam::WHOLE.low);
         std::iter::from_fn(move || {
             let first = (rays != 0).then(|| rays.trailing_zeros())?;
             let end = first + (rays >> first).trailing_ones();

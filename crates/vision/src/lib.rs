@@ -12,6 +12,7 @@ mod scene;
 mod seen;
 mod sight;
 mod sweep;
+mod tally;
 mod viewer;
 mod vision;
 mod window;

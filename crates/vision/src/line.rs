@@ -31,7 +31,7 @@ impl<S: Scene> Viewer<'_, S> {
 
     /// Whether the cell is in range and in the cone, whatever lies between.
     pub(crate) fn covers(&self, cell: Cell) -> bool {
-        self.ways_to(cell).any(|offset| self.faces(offset))
+        self.any_way_to(cell, |offset| self.faces(offset))
     }
 
     /// The cells that share a side with `cell`.
@@ -48,14 +48,7 @@ impl<S: Scene> Viewer<'_, S> {
 
     #[inline]
     fn has_line_to(&self, cell: Cell) -> bool {
-        if cell == self.home {
-            true
-        } else if self.wraps() {
-            self.ways_to(cell).any(|offset| self.is_clear(offset, cell))
-        } else {
-            let offset = self.offset_of(cell);
-            self.lattice.length(offset) <= self.reach && self.is_clear(offset, cell)
-        }
+        cell == self.home || self.any_way_to(cell, |offset| self.is_clear(offset, cell))
     }
 
     fn is_clear(&self, offset: Offset, cell: Cell) -> bool {

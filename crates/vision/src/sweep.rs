@@ -1,10 +1,9 @@
 //! Shadowcasting with every option: beams advance through a sector row by row.
 
-use defilade_grid::Cell;
-
 use crate::Scene;
 use crate::beam::{Beam, Loss};
 use crate::lattice::{Place, Sector};
+use crate::tally::Tally;
 use crate::viewer::Viewer;
 
 /// The beams that enter a row and those that leave it, each in order of slope.
@@ -16,12 +15,7 @@ pub(crate) struct Sweep {
 
 impl Sweep {
     /// Adds the cells that are seen in a sector.
-    pub(crate) fn run(
-        &mut self,
-        viewer: &Viewer<impl Scene>,
-        sector: Sector,
-        seen: &mut Vec<Cell>,
-    ) {
+    pub(crate) fn run(&mut self, viewer: &Viewer<impl Scene>, sector: Sector, seen: &mut Tally) {
         self.clear();
         self.extend([Beam::WHOLE]);
         self.run_beyond(0, viewer, sector, seen);
@@ -43,7 +37,7 @@ impl Sweep {
         mut depth: i32,
         viewer: &Viewer<impl Scene>,
         sector: Sector,
-        seen: &mut Vec<Cell>,
+        seen: &mut Tally,
     ) {
         while !self.leaving.is_empty() {
             depth += 1;
@@ -58,7 +52,7 @@ impl Sweep {
         viewer: &Viewer<impl Scene>,
         sector: Sector,
         depth: i32,
-        seen: &mut Vec<Cell>,
+        seen: &mut Tally,
     ) {
         let mut last_seen = None;
         for &(beam, loss) in &self.entering {
@@ -80,7 +74,7 @@ impl Sweep {
                     && viewer.faces(offset)
                 {
                     last_seen = Some(column);
-                    seen.push(cell);
+                    seen.add(cell);
                 }
                 let Some(loss) = loss.beyond(opacity, ground) else { continue };
                 match self.leaving.last_mut() {

@@ -81,6 +81,12 @@ impl<'a, S: Scene> Viewer<'a, S> {
         if self.wraps() { self.grid.wrapped_cell(at) } else { self.grid.cell(at) }
     }
 
+    /// Whether a cell of the map's rectangle is on the map.
+    #[inline]
+    pub(crate) fn keeps(&self, cell: Cell) -> bool {
+        !self.grid.is_masked() || self.grid.contains(cell)
+    }
+
     #[inline]
     pub(crate) fn wraps(&self) -> bool {
         self.grid.wrap() != Wrap::None
@@ -107,10 +113,18 @@ impl<'a, S: Scene> Viewer<'a, S> {
         [0, 1].map(|axis| end[axis] - self.origin[axis])
     }
 
-    /// Each offset of `cell` that is as short as any, if it is in range.
-    pub(crate) fn ways_to(&self, cell: Cell) -> impl Iterator<Item = Offset> + use<S> {
-        let (lattice, nearest) = (self.lattice, self.shortest(self.offset_of(cell)));
-        let (length, reach, periods) = (lattice.length(nearest), self.reach, self.periods());
+    /// Whether `cell` is in range, and one of its shortest offsets passes the `test`.
+    #[inline]
+    pub(crate) fn any_way_to(&self, cell: Cell, test: impl Fn(Offset) -> bool) -> bool {
+        let nearest = self.shortest(self.offset_of(cell));
+        self.lattice.length(nearest) <= self.reach
+            && if self.wraps() { self.ties_with(nearest).any(test) } else { test(nearest) }
+    }
+
+    /// Each offset that leads to the same cell as `nearest` and is as short, itself included.
+    fn ties_with(&self, nearest: Offset) -> impl Iterator<Item = Offset> + use<S> {
+        let (lattice, length, periods) =
+            (self.lattice, self.lattice.length(nearest), self.periods());
         // Length never falls as either axis leaves its nearest, so each search can stop early.
         let ties = move |start: Offset, axis: usize| {
             let moved = move |sign: i32, turns: i32| {
@@ -121,7 +135,7 @@ impl<'a, S: Scene> Viewer<'a, S> {
             let others = move |sign| (1..).map_while(move |turns| moved(sign, turns));
             std::iter::once(start).chain(others(1)).chain(others(-1))
         };
-        ties(nearest, 0).flat_map(move |offset| ties(offset, 1)).filter(move |_| length <= reach)
+        ties(nearest, 0).flat_map(move |offset| ties(offset, 1))
     }
 
     #[inline]

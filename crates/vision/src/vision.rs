@@ -1,10 +1,11 @@
 //! Fields of view.
 
-use defilade_grid::Cell;
+use defilade_grid::{Cell, Topology};
 
 use crate::flash::Flash;
 use crate::scene::Pos;
 use crate::sweep::Sweep;
+use crate::tally::Tally;
 use crate::viewer::Viewer;
 use crate::{Scene, Seen, Sight, SightError};
 
@@ -27,8 +28,8 @@ pub fn field_of_view<S: Scene>(
 /// One serves any number of viewers and maps in turn, and no answer depends on an earlier one.
 #[derive(Clone, Debug, Default)]
 pub struct Vision {
-    pub(crate) cells: Vec<Cell>,
-    flash: Flash,
+    pub(crate) seen: Tally,
+    flash: Box<Flash>,
     sweep: Sweep,
 }
 
@@ -54,28 +55,39 @@ impl Vision {
     }
 
     pub(crate) fn cast(&mut self, viewer: &Viewer<impl Scene>) -> &[Cell] {
-        self.cells.clear();
-        self.cells.push(viewer.home);
-        if self.flash.run(viewer, &mut self.sweep, &mut self.cells).is_none() {
-            self.cells.truncate(1);
+        self.restart(viewer);
+        if self.flash.run(viewer, &mut self.sweep, &mut self.seen).is_none() {
+            self.restart(viewer);
             for (_, sector) in viewer.sectors() {
-                self.sweep.run(viewer, sector, &mut self.cells);
+                self.sweep.run(viewer, sector, &mut self.seen);
             }
         }
         if viewer.sight.wall_faces() {
-            for index in 0..self.cells.len() {
-                let cell = self.cells[index];
-                if !viewer.is_opaque(cell) {
-                    let others = viewer.beside(cell).filter(|&other| other != viewer.home);
-                    let walls = others.filter(|&other| viewer.is_opaque(other));
-                    self.cells.extend(walls.filter(|&wall| viewer.covers(wall)));
+            self.add_wall_faces(viewer);
+        }
+        self.seen.cells()
+    }
+
+    fn restart(&mut self, viewer: &Viewer<impl Scene>) {
+        self.seen.restart(viewer.home);
+        if viewer.meets_itself_within(viewer.depth) {
+            self.seen.guard(viewer.grid.frame());
+        }
+    }
+
+    fn add_wall_faces(&mut self, viewer: &Viewer<impl Scene>) {
+        self.seen.guard(viewer.grid.frame());
+        for index in 0..self.seen.cells().len() {
+            let cell = self.seen.cells()[index];
+            if viewer.is_opaque(cell) {
+                continue;
+            }
+            for other in viewer.beside(cell) {
+                // One branch that is seldom taken is faster than two that cannot be foreseen.
+                if viewer.is_opaque(other) & !self.seen.refuses(other) && viewer.covers(other) {
+                    self.seen.add(other);
                 }
             }
         }
-        if viewer.meets_itself_within(viewer.depth) || viewer.sight.wall_faces() {
-            self.cells[1..].sort_unstable();
-            self.cells.dedup();
-        }
-        &self.cells
     }
 }
