@@ -1,10 +1,10 @@
 //! Finds every place where two walls come nearer to each other than they are on either side.
 
 use super::nearest::NearestWalls;
-use super::plan::{Ground, Plan, Point, minus, plus};
+use super::plan::{Ground, Plan, Point, bits, directions, minus, plus};
 
-/// A straight line from one wall to another. Gaps sort from the narrowest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// A straight line from one wall to another.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Gap {
     pub(super) norm: i64,
     pub(super) offset: Point,
@@ -14,6 +14,8 @@ pub(super) struct Gap {
 /// The gaps of a plan, from the narrowest. An even corridor has one, half-way along.
 pub(super) fn find(plan: &Plan, nearest: &NearestWalls) -> Vec<Gap> {
     let mut gaps = Vec::new();
+    // A gap is seen from several rows. Remembering the last in each column saves most repeats.
+    let mut latest = vec![[[0; 2]; 2]; plan.size[0] as usize];
     let (sides, unit) = (plan.sides(), plan.unit());
     plan.points().enumerate().for_each(|(slot, point)| {
         if plan.ground[slot] == Ground::Nothing {
@@ -25,12 +27,18 @@ pub(super) fn find(plan: &Plan, nearest: &NearestWalls) -> Vec<Gap> {
             let next_to_wall = nearest.offset(next);
             let offset = minus(plus(side, next_to_wall), to_wall);
             // Neighbours that look to different walls, and stand about half-way between them.
-            if plan.norm(offset) > unit && plan.norm(plus(to_wall, next_to_wall)) <= 8 * unit {
-                gaps.extend(Gap::tightened(plan, plus(point, to_wall), offset));
+            if (plan.norm(offset) > unit) & (plan.norm(plus(to_wall, next_to_wall)) <= 8 * unit) {
+                let start = plus(point, to_wall);
+                let line = [start, plus(start, offset)];
+                let line = [line[0].min(line[1]), line[0].max(line[1])];
+                let column = (line[0][0] + line[1][0]).unsigned_abs() as usize / 2 % latest.len();
+                if std::mem::replace(&mut latest[column], line) != line {
+                    gaps.extend(Gap::tightened(plan, start, offset));
+                }
             }
         }
     });
-    gaps.sort_unstable();
+    gaps.sort_unstable_by_key(|gap| gap.rank());
     gaps.dedup();
     gaps.chunk_by(|a, b| a.offset == b.offset).flat_map(|alike| middles(plan, alike)).collect()
 }
@@ -72,9 +80,10 @@ impl Gap {
         while settled_ends < 2 {
             let end = plus(start, offset);
             let mut best = (plan.norm(offset), offset);
-            for &by in plan.around() {
+            let walls = bits(&plan.ring(end), |slot| plan.ground[slot] == Ground::Wall);
+            for &by in directions(walls).filter_map(|direction| plan.around().get(direction)) {
                 let moved = plus(offset, by);
-                if (1..best.0).contains(&plan.norm(moved)) && plan.is(plus(end, by), Ground::Wall) {
+                if (1..best.0).contains(&plan.norm(moved)) {
                     best = (plan.norm(moved), moved);
                 }
             }
@@ -86,7 +95,7 @@ impl Gap {
         }
         // Squares that meet at a corner leave a gap only if one may slip between them.
         let [x, y] = offset;
-        if plan.around().contains(&offset) && !plan.allows_diagonal(plus(start, [x, 0]), [-x, y]) {
+        if plan.around().contains(&offset) && !plan.ignores_corners() {
             return None;
         }
         if offset < [0, 0] {
@@ -95,27 +104,54 @@ impl Gap {
         Some(Self { norm: plan.norm(offset), offset, start: plan.wrapped(start) })
     }
 
+    /// Sorts by width, then offset, then start, in one comparison.
+    fn rank(self) -> u128 {
+        let fields = [self.offset, self.start].into_iter().flatten();
+        fields.fold(self.norm as u128, |rank, field| rank << 20 | (field + (1 << 19)) as u128)
+    }
+
     /// The two walls.
     pub(super) fn ends(self) -> [Point; 2] {
         [self.start, plus(self.start, self.offset)]
     }
 
     /// Whether a third wall lies in the circle that spans the gap, and so makes narrower ones.
-    pub(super) fn is_crowded_by(self, plan: &Plan, wall: Point) -> bool {
+    fn is_crowded_by(self, plan: &Plan, wall: Point) -> bool {
         let [one, other] = self.ends().map(|end| plan.norm(minus(wall, end)));
         one > 0 && other > 0 && one + other <= self.norm
     }
 
-    /// The cells strictly between the ends. Each shares a side with the next, so that not even a
-    /// diagonal step slips through.
-    pub(super) fn cells(self, plan: &Plan) -> impl Iterator<Item = Point> {
-        let [x, y] = self.offset.map(i64::from);
-        let mut gone = [0, 0];
-        (1..plan.side_steps(self.offset)).rev().map_while(move |left| {
-            gone = (plan.sides().iter().map(|&side| plus(gone, side)))
-                .filter(|&next| plan.side_steps(minus(self.offset, next)) == left)
-                .min_by_key(|next| (i64::from(next[0]) * y - i64::from(next[1]) * x).abs())?;
-            Some(plus(self.start, gone))
+    /// Appends the points and slots strictly between the ends, or stops and returns `false` if a
+    /// third wall is in the way. Each shares a side with the next, so that not even a diagonal
+    /// step slips through.
+    pub(super) fn trace(
+        self,
+        plan: &Plan,
+        nearest: &NearestWalls,
+        cells: &mut Vec<(Point, usize)>,
+    ) -> bool {
+        let steps = plan.side_steps(self.offset);
+        let nearer = |&&side: &&Point| plan.side_steps(minus(self.offset, side)) < steps;
+        let mut ways = plan.sides().iter().filter(nearer).copied();
+        let Some(one) = ways.next() else { return false };
+        let other = ways.next().unwrap_or(one);
+        let sideways = |[x, y]: Point| x * self.offset[1] - y * self.offset[0];
+        let (mut point, mut drift) = (self.start, 0);
+        (1..steps).all(|step| {
+            let strays = |way| (drift + sideways(way)).abs();
+            let way = if strays(one) <= strays(other) { one } else { other };
+            (point, drift) = (plus(point, way), drift + sideways(way));
+            let slot = plan.slot(point).filter(|&slot| plan.ground[slot] == Ground::Open);
+            let Some(slot) = slot else { return false };
+            cells.push((point, slot));
+            // In a tight spot several walls tie for nearest, so those at hand are tested too.
+            let at_hand = if step == steps / 2 { plan.around() } else { &[] };
+            let is_in_way = |&by: &Point| {
+                let other = plus(point, by);
+                plan.is(other, Ground::Wall) && self.is_crowded_by(plan, other)
+            };
+            !self.is_crowded_by(plan, plus(point, nearest.offset(slot)))
+                && !at_hand.iter().any(is_in_way)
         })
     }
 }

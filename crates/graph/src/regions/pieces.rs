@@ -1,7 +1,7 @@
 //! The pieces into which closed cells divide the open ground, kept up as cells open.
 
 use super::nearest::NearestWalls;
-use super::plan::{Ground, Plan, Point, plus};
+use super::plan::{Ground, Plan, Point, bits, directions};
 
 /// A union-find forest over a plan's slots. A piece is named by its roomiest slot: the first of
 /// those furthest from any wall.
@@ -12,6 +12,9 @@ pub(super) struct Pieces<'a> {
     /// How many times each slot is closed. Anything but open ground is closed for good.
     closures: Vec<u16>,
 }
+
+/// One of each pair of opposite directions.
+const BACKWARD: u8 = 0b1010_1010;
 
 impl<'a> Pieces<'a> {
     /// The pieces when these slots are closed, some of them perhaps several times.
@@ -27,48 +30,44 @@ impl<'a> Pieces<'a> {
         let mut pieces = Self { plan, nearest, parents, closures };
         plan.points().enumerate().for_each(|(slot, point)| {
             if pieces.closures[slot] == 0 {
-                pieces.join_backward(point, slot);
+                // The other half of its neighbours will join themselves to it.
+                pieces.join_neighbors(point, slot, BACKWARD);
             }
         });
         pieces
-    }
-
-    /// Joins a cell to half of its neighbours. The other half will join themselves to it.
-    #[inline]
-    fn join_backward(&mut self, point: Point, slot: usize) {
-        let mut beside_free = false;
-        for &by in self.plan.sides().iter().skip(1).step_by(2) {
-            if let Some(other) = self.free_slot(plus(point, by)) {
-                self.join(slot, other);
-                beside_free = by == [0, -1];
-            }
-        }
-        // Both diagonals pass the cell above, and need no join of their own if it is free.
-        if !beside_free {
-            for &by in self.plan.diagonals().iter().skip(1).step_by(2) {
-                let other = self.free_slot(plus(point, by));
-                if let Some(other) = other.filter(|_| self.plan.allows_diagonal(point, by)) {
-                    self.join(slot, other);
-                }
-            }
-        }
-    }
-
-    #[inline]
-    fn free_slot(&self, point: Point) -> Option<usize> {
-        self.plan.slot(point).filter(|&slot| self.closures[slot] == 0)
     }
 
     /// Takes back one closure of a cell.
     pub(super) fn open(&mut self, point: Point, slot: usize) {
         self.closures[slot] -= 1;
         if self.closures[slot] == 0 {
-            self.plan.steps(point, |_, other| {
-                if self.closures[other] == 0 {
-                    self.join(slot, other);
-                }
-            });
+            self.join_neighbors(point, slot, u8::MAX);
         }
+    }
+
+    #[inline(always)]
+    fn join_neighbors(&mut self, point: Point, slot: usize, wanted: u8) {
+        let (ring, mut own) = (self.plan.ring(point), self.root(slot));
+        for direction in directions(self.free_steps(&ring) & wanted) {
+            let other = self.root(ring[direction]);
+            if other != own {
+                own = self.join(own, other);
+            }
+        }
+    }
+
+    /// Visits each piece that is one step from a cell, perhaps more than once.
+    #[inline(always)]
+    pub(super) fn beside(&mut self, point: Point, mut visit: impl FnMut(usize)) {
+        let ring = self.plan.ring(point);
+        directions(self.free_steps(&ring)).for_each(|direction| visit(self.root(ring[direction])));
+    }
+
+    /// Enough of the steps from the middle of a ring to reach each piece that any of them does.
+    #[inline(always)]
+    fn free_steps(&self, ring: &[usize; 8]) -> u8 {
+        let free = bits(ring, |slot| self.closures[slot] == 0);
+        self.plan.without_shortcuts(self.plan.steps(ring) & free)
     }
 
     pub(super) fn is_closed_twice(&self, slot: usize) -> bool {
@@ -100,13 +99,12 @@ impl<'a> Pieces<'a> {
         slot
     }
 
+    /// Joins two pieces, and names the result.
     #[inline]
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        if a != b {
-            let a_leads = (self.clearance(a), b) > (self.clearance(b), a);
-            let (root, child) = if a_leads { (a, b) } else { (b, a) };
-            self.parents[child] = root as u32;
-        }
+    fn join(&mut self, a: usize, b: usize) -> usize {
+        let a_leads = (self.clearance(a), b) > (self.clearance(b), a);
+        let (root, child) = if a_leads { (a, b) } else { (b, a) };
+        self.parents[child] = root as u32;
+        root
     }
 }

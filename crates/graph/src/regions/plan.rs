@@ -27,6 +27,8 @@ pub(super) struct Plan {
     first: [i32; 2],
     /// Offsets to the cells that touch one: first those that share a side. Opposites are in pairs.
     around: &'static [Point],
+    /// The same offsets in slots. On hexes the last two are 0.
+    strides: [isize; 8],
 }
 
 /// Two points deep, so that it holds a whole hex.
@@ -48,8 +50,11 @@ impl Plan {
         let size = [0, 1].map(|axis| cells[axis] * units[axis] + 2 * RIM * i32::from(!wraps[axis]));
         let corners = (kind == Kind::Square8).then(|| grid.corners());
         let ground = vec![Ground::Wall; size[0] as usize * size[1] as usize];
-        let mut plan =
-            Self { size, wraps, weights, ground, kind, corners, first: grid.first(), around };
+        let strides = std::array::from_fn(|direction| {
+            around.get(direction).map_or(0, |&[x, y]| (y * size[0] + x) as isize)
+        });
+        let first = grid.first();
+        let mut plan = Self { size, wraps, weights, ground, kind, corners, first, around, strides };
         if kind.stagger().is_some() {
             let [left, top] = plan.point(grid.first());
             for (slot, [x, y]) in plan.points().enumerate() {
@@ -138,34 +143,54 @@ impl Plan {
         if self.kind.stagger().is_some() { self.around } else { &self.around[..4] }
     }
 
-    /// Offsets of the diagonal steps, if there are any.
-    #[inline]
-    pub(super) fn diagonals(&self) -> &'static [Point] {
-        if self.corners.is_some() { &self.around[4..] } else { &[] }
+    /// The slots [`around`](Self::around) a point. For any beyond the rim, and for the two
+    /// that hexes lack, it gives the point's own.
+    #[inline(always)]
+    pub(super) fn ring(&self, point: Point) -> [usize; 8] {
+        if (0..2).all(|axis| (RIM..self.size[axis] - RIM).contains(&point[axis])) {
+            let slot = self.slot_inside(point);
+            self.strides.map(|stride| slot.wrapping_add_signed(stride))
+        } else {
+            self.ring_at_edge(point)
+        }
     }
 
-    /// Whether the corner rule lets a diagonal step pass, whatever lies at its ends.
-    #[inline]
-    pub(super) fn allows_diagonal(&self, from: Point, [x, y]: Point) -> bool {
-        let open = |side| self.is(plus(from, side), Ground::Open);
-        self.corners.is_some_and(|corners| corners.allows(open([x, 0]), open([0, y])))
+    #[cold]
+    fn ring_at_edge(&self, point: Point) -> [usize; 8] {
+        let own = self.slot_inside(self.wrapped(point));
+        std::array::from_fn(|direction| {
+            self.around.get(direction).and_then(|&by| self.slot(plus(point, by))).unwrap_or(own)
+        })
     }
 
-    /// Visits the point and the slot of each open cell that is one step from `from`.
-    #[inline]
-    pub(super) fn steps(&self, from: Point, mut visit: impl FnMut(Point, usize)) {
-        let mut step = |by| {
-            let to = plus(from, by);
-            if let Some(slot) = self.slot(to).filter(|&slot| self.ground[slot] == Ground::Open) {
-                visit(to, slot);
-            }
-        };
-        self.sides().iter().copied().for_each(&mut step);
-        self.diagonals()
-            .iter()
-            .copied()
-            .filter(|&by| self.allows_diagonal(from, by))
-            .for_each(step);
+    /// The directions in which one can step from the middle of a ring, as bits.
+    #[inline(always)]
+    pub(super) fn steps(&self, ring: &[usize; 8]) -> u8 {
+        let open = bits(ring, |slot| self.ground[slot] == Ground::Open);
+        let [by_column, by_row] = beside_diagonals(open);
+        open & match self.corners {
+            None => self.side_bits(),
+            Some(Corners::BothOpen) => 0x0F | by_column & by_row,
+            Some(Corners::OneOpen) => 0x0F | by_column | by_row,
+            Some(Corners::Ignore) => 0xFF,
+        }
+    }
+
+    /// Leaves out of some steps each diagonal one that two of the others can stand in for.
+    #[inline(always)]
+    pub(super) fn without_shortcuts(&self, steps: u8) -> u8 {
+        let [by_column, by_row] = beside_diagonals(steps);
+        steps & (self.side_bits() | !(by_column | by_row))
+    }
+
+    /// Whether a diagonal step may pass between two walls.
+    pub(super) fn ignores_corners(&self) -> bool {
+        self.corners == Some(Corners::Ignore)
+    }
+
+    #[inline(always)]
+    fn side_bits(&self) -> u8 {
+        (1 << self.sides().len()) - 1
     }
 
     /// The squared length of an offset, in the lattice's own unit.
@@ -221,4 +246,29 @@ pub(super) fn plus(a: Point, b: Point) -> Point {
 #[inline]
 pub(super) fn minus(a: Point, b: Point) -> Point {
     [a[0] - b[0], a[1] - b[1]]
+}
+
+/// A bit for each slot of a ring that passes a test. Walls fall unpredictably, so no branch is
+/// taken on them.
+#[inline(always)]
+pub(super) fn bits(ring: &[usize; 8], test: impl Fn(usize) -> bool) -> u8 {
+    (0..8).fold(0, |bits, direction| bits | u8::from(test(ring[direction])) << direction)
+}
+
+/// The directions whose bits are set.
+#[inline(always)]
+pub(super) fn directions(mut bits: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let direction = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        direction
+    })
+}
+
+/// On squares, the diagonals that lean to a set left or right, and to a set up or down.
+#[inline(always)]
+fn beside_diagonals(bits: u8) -> [u8; 2] {
+    const BY_COLUMN: [u8; 4] = [0, 0x90, 0x60, 0xF0];
+    const BY_ROW: [u8; 4] = [0, 0x50, 0xA0, 0xF0];
+    [BY_COLUMN[usize::from(bits & 3)], BY_ROW[usize::from(bits >> 2 & 3)]]
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::gaps::Gap;
 use super::nearest::NearestWalls;
 use super::pieces::Pieces;
-use super::plan::{Ground, Plan, Point, plus};
+use super::plan::{Plan, Point, directions, plus};
 
 /// Whether ground this wide is a place of its own beyond a gap this wide. Both are in cells.
 fn is_room(ground: f32, gap: f32) -> bool {
@@ -49,12 +49,7 @@ impl<'a> Sieve<'a> {
         let (mut cuts, mut cells) = (Vec::new(), Vec::new());
         for gap in gaps {
             let start = cells.len();
-            let clear = gap.cells(plan).all(|point| {
-                let slot = plan.slot(point).filter(|&slot| plan.ground[slot] == Ground::Open);
-                cells.extend(slot.map(|slot| (point, slot)));
-                slot.is_some_and(|slot| !gap.is_crowded_by(plan, plus(point, nearest.offset(slot))))
-            });
-            if clear {
+            if gap.trace(plan, nearest, &mut cells) {
                 cuts.push(Cut { gap, cells: start..cells.len(), sides: [0; 2], is_closed: true });
             } else {
                 cells.truncate(start);
@@ -95,8 +90,8 @@ impl<'a> Sieve<'a> {
     fn touched(&mut self, cut: usize) -> SmallVec<[usize; 8]> {
         let mut touched = SmallVec::<[usize; 8]>::new();
         for &(point, _) in &self.cells[self.cuts[cut].cells.clone()] {
-            self.plan.steps(point, |_, slot| {
-                if let Some(piece) = self.pieces.piece(slot).filter(|it| !touched.contains(it)) {
+            self.pieces.beside(point, |piece| {
+                if !touched.contains(&piece) {
                     touched.push(piece);
                 }
             });
@@ -110,16 +105,16 @@ impl<'a> Sieve<'a> {
     fn stands_alone(&mut self, cut: usize) -> bool {
         let Cut { ref cells, sides, .. } = self.cuts[cut];
         self.cells[cells.clone()].iter().all(|&(point, slot)| {
-            let mut alone = !self.pieces.is_closed_twice(slot);
-            self.plan.steps(point, |next, slot| {
-                if alone && self.pieces.piece(slot).is_none() {
-                    alone = false;
-                    self.plan.steps(next, |_, slot| {
-                        alone |= self.pieces.piece(slot).is_some_and(|it| sides.contains(&it));
-                    });
-                }
-            });
-            alone
+            let ring = self.plan.ring(point);
+            !self.pieces.is_closed_twice(slot)
+                && directions(self.plan.steps(&ring)).all(|direction| {
+                    let mut harmless = self.pieces.piece(ring[direction]).is_some();
+                    if !harmless {
+                        let next = plus(point, self.plan.around()[direction]);
+                        self.pieces.beside(next, |piece| harmless |= sides.contains(&piece));
+                    }
+                    harmless
+                })
         })
     }
 
