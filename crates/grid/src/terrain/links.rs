@@ -111,6 +111,22 @@ impl<T: Topology> Terrain<T> {
         listed(&self.links.portals)
     }
 
+    /// The toll on one step: 0 if it has none, and infinite if it is barred.
+    #[inline]
+    pub fn toll_between(&self, from: Cell, to: Cell) -> f32 {
+        self.links.tolls.get(&(from, to)).copied().unwrap_or(0.0)
+    }
+
+    /// The far end and the cost of each portal out of a cell, in order.
+    pub fn portals_out(&self, from: Cell) -> impl Iterator<Item = (Cell, f32)> {
+        starting_at(&self.links.portals, from)
+    }
+
+    /// The near end and the cost of each portal into a cell, in order.
+    pub fn portals_in(&self, to: Cell) -> impl Iterator<Item = (Cell, f32)> {
+        starting_at(&self.links.portals_back, to)
+    }
+
     /// Visits each move out of `from` that `class` may take: steps, then portals.
     /// `from` itself may be a wall, as under a tower.
     #[inline]
@@ -118,7 +134,7 @@ impl<T: Topology> Terrain<T> {
         let ground = self.ground(class);
         let open = |cell| ground(cell).is_finite();
         self.topology.steps_out(from, open, |cell, length| {
-            let toll = self.toll(from, cell);
+            let toll = self.toll_between(from, cell);
             if open(cell) && toll.is_finite() {
                 visit(Move { cell, length, ground: ground(cell), toll });
             }
@@ -140,7 +156,7 @@ impl<T: Topology> Terrain<T> {
             return;
         }
         self.topology.steps_in(to, open, |cell, length| {
-            let toll = self.toll(cell, to);
+            let toll = self.toll_between(cell, to);
             if toll.is_finite() {
                 visit(Move { cell, length, ground: ground(to), toll });
             }
@@ -156,11 +172,6 @@ impl<T: Topology> Terrain<T> {
     fn ground(&self, class: Class) -> impl Fn(Cell) -> f32 + Copy {
         let costs = self.costs(class);
         move |cell| costs.get(cell.index()).copied().unwrap_or(f32::INFINITY)
-    }
-
-    #[inline]
-    fn toll(&self, from: Cell, to: Cell) -> f32 {
-        self.links.tolls.get(&(from, to)).copied().unwrap_or(0.0)
     }
 
     fn log_link(&mut self, (from, to): (Cell, Cell)) {

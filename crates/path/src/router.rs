@@ -1,0 +1,194 @@
+//! The reusable context for routes.
+
+use std::fmt;
+
+use defilade_grid::{Frame, Mix, Topology};
+
+use crate::atlas::has_moved_on;
+use crate::moves::Moves;
+use crate::request::Options;
+use crate::route::has_changed;
+use crate::search::Search;
+use crate::{Atlas, Ground, PathError, Request, Route};
+
+/// Reusable scratch for finding routes, one at a time, on any map whose positions are `P`.
+///
+/// Once warm it allocates nothing, and a route takes time for the cells that it explores, not for
+/// the size of the map. No answer depends on what it was asked before.
+///
+/// ```
+/// use defilade_grid::{Grid, Mix, Terrain};
+/// use defilade_path::{Progress, Request, Router};
+///
+/// let terrain = Terrain::new(Grid::squares(256, 256)?);
+/// let mut router = Router::new();
+/// assert_eq!(router.find(&terrain, &Request::new([0, 0], [9, 0]), Mix::new())?.cost(), 9.0);
+///
+/// // A long search, at 100 expansions a frame.
+/// router.start(&Request::new([0, 0], [255, 0]));
+/// let route = loop {
+///     if let Progress::Found(route) = router.resume(&terrain, Mix::new(), 100)? {
+///         break route;
+///     }
+/// };
+/// assert_eq!(route.cost(), 255.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Router<P = [i32; 2]> {
+    stage: Stage,
+    /// The start, then the goals.
+    ends: Vec<P>,
+    options: Options,
+    search: Search,
+    route: Route<P>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Stage {
+    Idle,
+    Asked,
+    Searching(Setting),
+}
+
+/// What the state of a search is good for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Setting {
+    frame: Frame,
+    has_terrain: bool,
+    has_atlas: bool,
+}
+
+/// How far a search that spans frames has come.
+#[derive(Debug, PartialEq)]
+#[must_use]
+pub enum Progress<'a, P = [i32; 2]> {
+    /// The budget is spent. It says nothing of whether there is a route.
+    Pending,
+    /// The search is over.
+    Found(&'a Route<P>),
+}
+
+impl<P: Copy> Router<P> {
+    /// Empty scratch. It grows to fit the map on first use.
+    pub fn new() -> Self {
+        Self {
+            stage: Stage::Idle,
+            ends: Vec::new(),
+            options: Options::default(),
+            search: Search::default(),
+            route: Route::empty(),
+        }
+    }
+
+    /// The cheapest route that meets a request, priced as by [`Route::find`]. Clone it to keep it.
+    /// Any search under way is dropped.
+    ///
+    /// # Errors
+    /// - [`StartBlocked`](PathError::StartBlocked), [`GoalBlocked`](PathError::GoalBlocked) or
+    ///   [`Unreachable`](PathError::Unreachable) if there is no route.
+    /// - If an end is off the map, or an option, a weight or a closure's cost is out of range.
+    /// - If the danger is of another map, or the [`Atlas`] is behind its terrain.
+    /// - If the search passes a total of 17 billion.
+    pub fn find<'a, G: Ground<Topology: Topology<Pos = P>>>(
+        &mut self,
+        ground: &G,
+        request: &Request<P>,
+        danger: impl Into<Mix<'a>>,
+    ) -> Result<&Route<P>, PathError> {
+        self.start(request);
+        let danger = danger.into();
+        while !self.advance(ground, &danger, usize::MAX)? {}
+        Ok(&self.route)
+    }
+
+    /// Sets up a search for [`resume`](Self::resume) to carry out, dropping any that is under way.
+    pub fn start(&mut self, request: &Request<P>) {
+        self.ends.clear();
+        self.ends.push(request.from);
+        self.ends.extend_from_slice(&request.goals);
+        self.options = request.options;
+        self.search.expanded = 0;
+        self.stage = Stage::Asked;
+    }
+
+    /// Goes on with the search for at most `budget` expansions.
+    ///
+    /// If nothing changes between calls, the route is the one that [`find`](Self::find) gives. An
+    /// edit to the terrain's costs starts the search again. A change of danger does not: the route
+    /// is then legal, but [stale](Route::is_stale), and held to a ceiling only as danger stood when
+    /// each cell was reached. Edits behind a closure cannot be seen, so start again after one.
+    ///
+    /// # Errors
+    /// As for [`find`](Self::find), and if no search is under way. Bad danger or a stale atlas
+    /// leaves the search as it was; a route or any other error ends it.
+    pub fn resume<'a, G: Ground<Topology: Topology<Pos = P>>>(
+        &mut self,
+        ground: &G,
+        danger: impl Into<Mix<'a>>,
+        budget: usize,
+    ) -> Result<Progress<'_, P>, PathError> {
+        let is_found = self.advance(ground, &danger.into(), budget)?;
+        Ok(if is_found { Progress::Found(&self.route) } else { Progress::Pending })
+    }
+
+    /// How many expansions the latest request has taken so far.
+    pub fn expanded(&self) -> usize {
+        self.search.expanded
+    }
+
+    pub(crate) fn into_route(self) -> Route<P> {
+        self.route
+    }
+
+    /// Tells whether the route is ready.
+    fn advance<G: Ground<Topology: Topology<Pos = P>>>(
+        &mut self,
+        ground: &G,
+        danger: &Mix<'_>,
+        budget: usize,
+    ) -> Result<bool, PathError> {
+        if self.stage == Stage::Idle {
+            return Err(PathError::NoSearch);
+        }
+        let moves = Moves::new(ground, self.options.mover, danger)?;
+        let atlas = Atlas::of(ground, self.options.mover.class())?;
+        let terrain = ground.as_terrain();
+        let searching = Stage::Searching(Setting {
+            frame: ground.topology().frame(),
+            has_terrain: terrain.is_some(),
+            has_atlas: atlas.is_some(),
+        });
+        let is_edited = |(terrain, seen)| has_moved_on(terrain, seen);
+        let goes_on = std::mem::replace(&mut self.stage, Stage::Idle) == searching
+            && !terrain.zip(self.route.terrain_seen).is_some_and(is_edited);
+
+        self.route.terrain_seen = terrain.map(|terrain| terrain.revision());
+        let outcome = if goes_on {
+            self.route.danger_seen.take_if(|seen| has_changed(danger, seen));
+            Ok(())
+        } else {
+            self.route.danger_seen = Some(danger.revision());
+            self.search.begin(&moves, atlas, &self.ends, self.options)
+        }
+        .and_then(|()| self.search.run(&moves, atlas, budget, &mut self.route));
+        // A bad cost reads as a wall, and so is the cause of whatever else went wrong.
+        moves.check()?;
+        if outcome == Ok(false) {
+            self.stage = searching;
+        }
+        outcome
+    }
+}
+
+impl<P: Copy> Default for Router<P> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<P> fmt::Debug for Router<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Router").field("expanded", &self.search.expanded).finish_non_exhaustive()
+    }
+}
