@@ -1,0 +1,7 @@
+//! Tests of the public API.
+
+mod edits;
+mod faults;
+mod reference;
+mod sources;
+mod stack;
