@@ -10,6 +10,7 @@ use std::fmt;
 use defilade_grid::{Cell, Class, Grid, Revision, Terrain, Topology};
 
 use links::Links;
+pub(crate) use links::brushes;
 use race::{Outcome, Race};
 pub use seal::SealCheck;
 

@@ -23,6 +23,11 @@ pub(crate) fn price(length: f32, rate: f32, toll: f32) -> Units {
     units(length * rate + toll).max(1)
 }
 
+/// A budget and a hair more, as it is the rounded form of a sum of rounded costs.
+pub(crate) fn with_slack(budget: Units) -> Units {
+    budget + (budget >> 22)
+}
+
 /// The danger that a sum of layers stands for: 0 where it is negative or NaN.
 #[inline(always)]
 pub(crate) fn danger(sum: f32) -> f32 {

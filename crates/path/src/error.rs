@@ -35,6 +35,18 @@ pub enum PathError {
         /// What it was set to.
         value: f32,
     },
+    /// A start value, a boldness or the points of a turn are out of range, or NaN.
+    #[error("{name} must be from {least} to {most}, not {value}")]
+    OutOfRange {
+        /// Which number it is.
+        name: &'static str,
+        /// What it was set to.
+        value: f32,
+        /// The least that is allowed.
+        least: f32,
+        /// The most that is allowed.
+        most: f32,
+    },
     /// A mover's width is out of range.
     #[error("a mover must be from 1 to {max} cells wide, not {0}", max = Mover::MAX_WIDTH)]
     Width(u32),
@@ -63,4 +75,15 @@ pub enum PathError {
 /// Passes a number that is 0 or more.
 pub(crate) fn not_negative(name: &'static str, value: f32) -> Result<f32, PathError> {
     if value >= 0.0 { Ok(value) } else { Err(PathError::Negative { name, value }) }
+}
+
+/// Passes a number that is from `least` to `most`.
+pub(crate) fn within(
+    name: &'static str,
+    value: f32,
+    least: f32,
+    most: f32,
+) -> Result<f32, PathError> {
+    let error = PathError::OutOfRange { name, value, least, most };
+    if (least..=most).contains(&value) { Ok(value) } else { Err(error) }
 }

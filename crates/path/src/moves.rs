@@ -135,6 +135,23 @@ impl<'a, G: Ground> Moves<'a, G> {
         }
     }
 
+    /// Visits each position in which some part of the mover is on `cell`.
+    #[inline]
+    pub(crate) fn positions_over(&self, cell: Cell, mut visit: impl FnMut(Cell)) {
+        let Some(grid) = self.grid_if_wide() else { return visit(cell) };
+        let at = grid.position(cell);
+        let mirrored = |foot: [i32; 2]| match grid.kind().stagger() {
+            None => [2 * at[0] - foot[0], 2 * at[1] - foot[1]],
+            Some(stagger) => {
+                stagger.position(stagger.hex(at) + stagger.hex(at) - stagger.hex(foot))
+            }
+        };
+        self.mover
+            .footprint(grid, at)
+            .filter_map(|foot| grid.wrapped_cell(mirrored(foot)))
+            .for_each(visit);
+    }
+
     #[inline]
     fn tile_cost(&self, cell: Cell) -> f32 {
         let cost = self.ground.cost(cell, self.mover.class());

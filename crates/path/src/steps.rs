@@ -17,7 +17,12 @@ pub(crate) struct Steps {
 
 impl Steps {
     pub(crate) fn of(topology: &impl Topology) -> Option<Self> {
-        let grid: &Grid = topology.as_grid().filter(|grid| grid.wrap() == Wrap::None)?;
+        Self::inside_seams(topology.as_grid().filter(|grid| grid.wrap() == Wrap::None)?)
+    }
+
+    /// Steps that hold for every cell that is not on a seam.
+    pub(crate) fn inside_seams(topology: &impl Topology) -> Option<Self> {
+        let grid: &Grid = topology.as_grid()?;
         let (frame, first) = (grid.frame(), grid.first());
         let offsets = [0, 1].map(|parity| {
             let mut offsets = [0; 8];
@@ -65,4 +70,14 @@ pub(crate) fn legal_steps(open: u8, corners: Corners) -> u8 {
         Corners::OneOpen => 0x0f | one_side | other_side,
         Corners::Ignore => 0xff,
     }
+}
+
+/// The places of the bits that are set, from the lowest.
+#[inline(always)]
+pub(crate) fn bits(mut mask: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (mask != 0).then(|| mask.trailing_zeros() as usize % 8)?;
+        mask &= mask - 1;
+        Some(place)
+    })
 }

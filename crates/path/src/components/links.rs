@@ -61,11 +61,6 @@ impl Links {
             && portals_of(terrain).eq(self.portals.iter().copied())
     }
 
-    /// Whether there are no barriers and no portals.
-    pub(super) fn is_empty(&self) -> bool {
-        self.barriers.is_empty() && self.portals.is_empty()
-    }
-
     #[inline]
     pub(super) fn has_barrier(&self, cell: Cell) -> bool {
         !self.barrier_ends.is_empty() && self.barrier_ends.binary_search(&cell).is_ok()
@@ -82,7 +77,7 @@ impl Links {
 
     /// Visits the open cells that lead to `to`.
     #[inline]
-    pub(super) fn leading_to<T: Topology>(
+    fn leading_to<T: Topology>(
         &self,
         topology: &T,
         to: Cell,

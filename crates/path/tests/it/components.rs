@@ -1,12 +1,13 @@
 //! Labels against petgraph, and sealing against building for real.
 
-use defilade_grid::{Class, Grid, Kind, Terrain, Tile, Topology};
-use defilade_path::{Components, SealCheck};
+use defilade_grid::{Class, Grid, Kind, Mix, Terrain, Tile, Topology};
+use defilade_path::{Components, Mover, SealCheck};
 use defilade_testkit::{any_terrain, config, drawn, pick};
 use petgraph::unionfind::UnionFind;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
+use crate::plain::Plain;
 use crate::worlds::{Change, any_history, any_web};
 
 fn assert_right<T: Topology>(components: &Components<T>, terrain: &Terrain<T>) {
@@ -41,39 +42,35 @@ fn check_labels<T: Topology>(mut terrain: Terrain<T>, class: Class, history: &[V
     }
 }
 
-fn has_route<T: Topology>(terrain: &Terrain<T>, start: T::Pos, goals: &[T::Pos]) -> bool {
-    let topology = terrain.topology();
-    let mut reached = vec![topology.cell(start).unwrap()];
-    let mut head = 0;
-    while let Some(&cell) = reached.get(head) {
-        head += 1;
-        terrain.moves_out(cell, Class::WALKING, |step| {
-            if !reached.contains(&step.cell) {
-                reached.push(step.cell);
-            }
-        });
-    }
-    terrain.is_open(start, Class::WALKING)
-        && reached.iter().any(|&cell| goals.contains(&topology.position(cell)))
+fn have_routes<T: Topology>(
+    terrain: &Terrain<T>,
+    mover: Mover,
+    starts: &[T::Pos],
+    goals: &[T::Pos],
+) -> Vec<bool> {
+    let plain = Plain::new(terrain, mover, &Mix::new());
+    let distances = plain.distances(goals.iter().map(|&goal| (goal, 0.0)));
+    starts.iter().map(|&start| distances[plain.index(start)].is_some()).collect()
 }
 
 fn check_sealing<T: Topology>(
     mut terrain: Terrain<T>,
+    width: u32,
     history: &[Vec<Change>],
     picks: &[Vec<usize>],
 ) {
     history.iter().flatten().for_each(|change| change.apply(&mut terrain));
     let places = |picks: &[usize]| picks.iter().map(|&n| pick(terrain.topology(), n)).collect();
     let [starts, goals, others]: [Vec<_>; 3] = [0, 1, 2].map(|list| places(&picks[list]));
-    let mut check = SealCheck::new();
+    let (mut check, mover) = (SealCheck::new(), Mover::default().with_width(width));
+    let before = have_routes(&terrain, mover, &starts, &goals);
     for at in terrain.topology().positions() {
         let building = [&[at], &others[1..]].concat();
         let mut built = terrain.clone();
         building.iter().for_each(|&at| built.set(at, Tile::WALL).unwrap());
-        let is_sealed =
-            |&start| has_route(&terrain, start, &goals) && !has_route(&built, start, &goals);
-        let answer = check.would_seal(&terrain, Class::WALKING, &building, &starts, &goals);
-        assert_eq!(answer, Ok(starts.iter().any(is_sealed)), "{building:?} {starts:?} {goals:?}");
+        let after = have_routes(&built, mover, &starts, &goals);
+        let answer = check.would_seal(&terrain, mover, &building, &starts, &goals);
+        assert_eq!(answer, Ok(after != before), "{building:?} {starts:?} {goals:?}");
     }
 }
 
@@ -91,13 +88,13 @@ proptest! {
     }
 
     #[test]
-    fn sealing_on_grids_is_as_if_built(terrain in any_terrain(7), history in any_history(), picks in vec(vec(0..999_usize, 1..4), 3)) {
-        check_sealing(terrain, &history, &picks);
+    fn sealing_on_grids_is_as_if_built(terrain in any_terrain(7), width in 1..3_u32, history in any_history(), picks in vec(vec(0..999_usize, 1..4), 3)) {
+        check_sealing(terrain, width, &history, &picks);
     }
 
     #[test]
     fn sealing_on_graphs_is_as_if_built(terrain in any_web(), history in any_history(), picks in vec(vec(0..999_usize, 1..4), 3)) {
-        check_sealing(terrain, &history, &picks);
+        check_sealing(terrain, 1, &history, &picks);
     }
 }
 

@@ -1,0 +1,170 @@
+//! Brings a field up to date by changing only the totals that an edit changes.
+//!
+//! First each total that no move or goal accounts for any longer is wiped, which may leave others
+//! unaccounted for. All that remain can be achieved, so spreading from the edge of the damage
+//! finds the least ones. Those are unique, and so are those of a new field.
+
+use defilade_grid::{Cell, Mix, Patch, Run, Topology};
+
+use super::goals::Source;
+use super::spread::Sheet;
+use super::surface::write_rates;
+use super::{BLOCKED, NO_WAY};
+use crate::Ground;
+use crate::cost::LIMIT;
+use crate::moves::Moves;
+use crate::queue::Entry;
+
+/// Rates are read again in pieces of this many cells.
+const PIECE: usize = 64;
+
+impl Sheet {
+    /// `edited` are cells of the terrain, `patches` are of the danger, and `restarted` have other
+    /// start values. `None` means that the sheet is spoilt, as a build is needed or cheaper.
+    pub(super) fn repair<G: Ground>(
+        &mut self,
+        moves: &Moves<'_, G>,
+        danger: &Mix<'_>,
+        starts: Source<'_>,
+        edited: impl Iterator<Item = Cell> + Clone,
+        patches: impl Iterator<Item = Patch> + Clone,
+        restarted: &[Cell],
+    ) -> Option<()> {
+        let frame = moves.topology().frame();
+        let to_read: usize = patches.clone().map(|patch| patch.rows() * patch.top().len()).sum();
+        if to_read > 4 * frame.slots() || self.surface.brushes && edited.clone().next().is_some() {
+            return None;
+        }
+        self.touched.clear();
+        self.is_touched.resize(frame.slots(), false);
+        for cell in edited {
+            moves.positions_over(cell, |cell| {
+                self.surface.look_for_links(moves, cell);
+                self.read_again(moves, danger, cell.into());
+                // Its tolls may have changed, though its rate has not.
+                self.touch_around(moves, cell);
+            });
+        }
+        for run in patches.flat_map(|patch| patch.runs(frame)) {
+            self.read_again(moves, danger, run);
+        }
+        restarted.iter().for_each(|&cell| self.touch(cell));
+
+        // Mending a cell costs about as much as building four.
+        let is_local = self.wipe_unsupported(moves, starts, 64 + frame.area() / 6);
+        self.touched.iter().for_each(|cell| self.is_touched[cell.index()] = false);
+        if !is_local {
+            return None;
+        }
+        self.batch.clear();
+        for &cell in &self.touched {
+            let total = self.totals[cell.index()];
+            if total != BLOCKED {
+                let mark = self.best_move(moves, cell).min(starts.get(cell));
+                if mark < total {
+                    self.batch.push(Entry { cell, mark });
+                }
+            }
+        }
+        self.spread::<G, true>(moves);
+        if self.surface.has_links() {
+            self.choose_exits_again(moves);
+        }
+        Some(())
+    }
+
+    fn read_again<G: Ground>(&mut self, moves: &Moves<'_, G>, danger: &Mix<'_>, run: Run) {
+        let frame = moves.topology().frame();
+        let end = run.range().end.min(frame.slots());
+        for start in (run.start().index()..end).step_by(PIECE) {
+            let piece = Run::new(Cell::from_index(start), PIECE.min(end - start));
+            let mut rates = [0.0; PIECE];
+            write_rates(moves, danger, piece, &mut rates[..piece.len()]);
+            for (cell, rate) in piece.cells().zip(rates) {
+                if self.surface.rates[cell.index()] == rate || !frame.contains(cell) {
+                    continue;
+                }
+                self.surface.rates[cell.index()] = rate;
+                let total = &mut self.totals[cell.index()];
+                if rate == f32::INFINITY {
+                    *total = BLOCKED;
+                } else if *total == BLOCKED {
+                    *total = NO_WAY;
+                }
+                self.touch_around(moves, cell);
+            }
+        }
+    }
+
+    #[inline]
+    fn touch(&mut self, cell: Cell) {
+        touch(&mut self.touched, &mut self.is_touched, cell);
+    }
+
+    fn touch_around<G: Ground>(&mut self, moves: &Moves<'_, G>, cell: Cell) {
+        self.touch(cell);
+        self.surface
+            .around(moves, cell, |from| touch(&mut self.touched, &mut self.is_touched, from));
+    }
+
+    /// Tells whether that was done before `most` cells were touched.
+    fn wipe_unsupported<G: Ground>(
+        &mut self,
+        moves: &Moves<'_, G>,
+        starts: Source<'_>,
+        most: usize,
+    ) -> bool {
+        self.suspects.clear();
+        self.suspects.extend_from_slice(&self.touched);
+        // First in, first out: a cell is then seldom looked at before all that it leans on.
+        let mut head = 0;
+        while let Some(&cell) = self.suspects.get(head) {
+            head += 1;
+            if self.touched.len() > most {
+                return false;
+            }
+            let total = self.totals[cell.index()];
+            // Totals that are past counting would vouch for each other in a ring.
+            if total == BLOCKED
+                || total == NO_WAY
+                || total < LIMIT && self.best_move(moves, cell).min(starts.get(cell)) <= total
+            {
+                continue;
+            }
+            self.totals[cell.index()] = NO_WAY;
+            self.touch(cell);
+            self.surface.around(moves, cell, |from| {
+                if (total + 1).min(LIMIT) <= self.totals[from.index()]
+                    && self.totals[from.index()] != NO_WAY
+                {
+                    self.suspects.push(from);
+                }
+            });
+        }
+        true
+    }
+
+    fn choose_exits_again<G: Ground>(&mut self, moves: &Moves<'_, G>) {
+        let mut cells = std::mem::take(&mut self.suspects);
+        cells.clear();
+        let is_on_map = |&cell: &Cell| moves.topology().as_grid().is_none_or(|g| g.contains(cell));
+        for cell in self.touched.iter().copied().filter(is_on_map) {
+            touch(&mut cells, &mut self.is_touched, cell);
+            self.surface.around(moves, cell, |from| touch(&mut cells, &mut self.is_touched, from));
+        }
+        for &cell in &cells {
+            self.is_touched[cell.index()] = false;
+            if is_on_map(&cell) {
+                self.choose_exit(moves, cell);
+            }
+        }
+        self.suspects = cells;
+    }
+}
+
+#[inline(always)]
+fn touch(list: &mut Vec<Cell>, is_listed: &mut [bool], cell: Cell) {
+    if !std::mem::replace(&mut is_listed[cell.index()], true) {
+        list.push(cell);
+    }
+}
