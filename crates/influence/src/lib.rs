@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod curve;
+mod diffusion;
 mod footprint;
 mod influence;
 mod layer;
@@ -11,6 +12,7 @@ mod template;
 mod update;
 
 pub use curve::Curve;
+pub use diffusion::Diffusion;
 pub use influence::{Influence, InfluenceError, Overlap, Share};
 pub use layer::{Channel, Layer, LayerError};
 pub use source::{Source, SourceId};

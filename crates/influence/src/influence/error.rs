@@ -35,6 +35,12 @@ pub enum InfluenceError {
     /// The resolution is out of range.
     #[error("a resolution must be from 1e-9 to 1e9, not {0}")]
     Resolution(f32),
+    /// A diffusion's decay is out of range.
+    #[error("a decay must be a finite number, 0 or more, not {0}")]
+    Decay(f32),
+    /// A diffusion's blend is out of range.
+    #[error("a blend must be from 0 to 1, not {0}")]
+    Blend(f32),
     /// The terrain does not fit the layer's map.
     #[error("the terrain belongs to another map than the layer")]
     OtherMap,
