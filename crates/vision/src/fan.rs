@@ -51,7 +51,9 @@ pub(crate) struct Spot {
     /// Those beside the line to its centre.
     pub(crate) central: Rays,
     /// Where it is in each sector.
-    pub(crate) steps: [Step; 8],
+    steps: [Step; 8],
+    /// Its row.
+    pub(crate) depth: i32,
 }
 
 impl Fan {
@@ -101,12 +103,14 @@ impl Wedge {
             }
             let central = (first..end).filter(|&number| Aim::Center.is_met(ray(number), place));
             let [crossing, central] = [bits(first..end), bits(central)];
-            let mut sectors = lattice.sectors().iter().cycle();
-            let steps = [(); 8].map(|()| Step::new(sectors.next().unwrap().offset(place)));
+            let mut steps = [Step::new([0, 0]); 8];
+            for sector in lattice.sectors() {
+                steps[sector.number] = Step::new(sector.offset(place));
+            }
             rings.resize(rings.len().max(place.depth as usize + 1), 0);
             rings[place.depth as usize] |= central;
             counts.resize(lattice.length_at(place) as usize, spots.len() as u8);
-            spots.push(Spot { crossing, central, steps });
+            spots.push(Spot { crossing, central, steps, depth: place.depth });
         }
         Self { edges: edges.to_vec(), rings, spots, counts }
     }
@@ -128,7 +132,7 @@ impl Wedge {
 
     /// The number of the ray whose cells are left to a neighbour.
     #[inline]
-    pub(crate) fn shared_ray(&self, sector: Sector) -> u32 {
+    pub(crate) fn shared_ray(&self, sector: &Sector) -> u32 {
         if sector.owns_first { self.last_ray() } else { 0 }
     }
 
@@ -147,6 +151,14 @@ impl Wedge {
     #[inline]
     fn last_ray(&self) -> u32 {
         self.edges.len() as u32 - 2
+    }
+}
+
+impl Spot {
+    /// Where it is from the viewer.
+    #[inline]
+    pub(crate) fn step(&self, sector: &Sector) -> &Step {
+        &self.steps[sector.number % self.steps.len()]
     }
 }
 

@@ -1,4 +1,4 @@
-//! Shadowcasting on bits, for level ground near the viewer.
+//! Shadowcasting on bits, near the viewer.
 
 use std::hint::select_unpredictable;
 
@@ -7,12 +7,14 @@ use defilade_grid::{Cell, Opacity, Topology};
 use crate::Scene;
 use crate::beam::Aim;
 use crate::fan::{Fan, MAX_DEPTH, Rays, Wedge};
+use crate::lattice::Sector;
+use crate::losses::Losses;
 use crate::sweep::Sweep;
 use crate::tally::Tally;
 use crate::viewer::Viewer;
 use crate::window::Window;
 
-/// More than all the wedges round a viewer can report, with their repeats.
+/// More than the spots of the deepest fan in all eight sectors.
 const CAPACITY: usize = 8 * MAX_DEPTH * MAX_DEPTH;
 
 /// Scratch for casting a [`Fan`] into each sector.
@@ -23,19 +25,20 @@ pub(crate) struct Flash {
     /// scattered walls, that is much faster than a branch.
     found: [Cell; CAPACITY],
     count: usize,
-    has_met_cover: bool,
+    /// Whether there are heights, or some ray has met partial cover.
+    has_losses: bool,
 }
 
 impl Default for Flash {
     fn default() -> Self {
         let found = [Cell::from_index(0); CAPACITY];
-        Self { window: Window::default(), found, count: 0, has_met_cover: false }
+        Self { window: Window::default(), found, count: 0, has_losses: false }
     }
 }
 
 impl Flash {
     /// Adds the cells that are seen, with the help of `sweep` beyond the deepest fan. `None` means
-    /// that bits cannot tell, and that what was added is incomplete.
+    /// that the sweep must do it all, and that what was added is incomplete.
     pub(crate) fn run(
         &mut self,
         viewer: &Viewer<impl Scene>,
@@ -45,76 +48,67 @@ impl Flash {
         let fan = Fan::for_depth(viewer.lattice, viewer.depth);
         let (depth, goes_on) = (viewer.depth.min(fan.depth), viewer.depth > fan.depth);
         let is_ring = viewer.open_aim != Aim::Center;
-        if viewer.eye.is_some() || (is_ring && goes_on) || viewer.meets_itself_within(depth) {
+        if (is_ring && goes_on) || viewer.meets_itself_within(depth) {
             return None;
         }
         self.window.center_on(viewer, depth);
-        (self.count, self.has_met_cover) = (0, false);
+        (self.count, self.has_losses) = (0, viewer.eye.is_some());
         let is_plain = !is_ring && viewer.cone.is_none() && !viewer.grid.is_masked();
-        for (turn, sector) in viewer.sectors() {
+        for sector in viewer.sectors() {
             sweep.clear();
             for wedge in &fan.wedges {
-                let shared = wedge.shared_ray(sector);
+                let (scene, reach) = (viewer.scene, viewer.reach);
                 let plain = match viewer.wall_aim {
-                    _ if !is_plain || self.has_met_cover => None,
-                    Aim::Center => {
-                        self.cast_plain::<false, _>(viewer.scene, viewer.reach, wedge, turn, shared)
-                    }
-                    _ => {
-                        self.cast_plain::<true, _>(viewer.scene, viewer.reach, wedge, turn, shared)
-                    }
+                    _ if !is_plain || self.has_losses => None,
+                    Aim::Center => self.cast_plain::<false>(scene, reach, wedge, sector),
+                    _ => self.cast_plain::<true>(scene, reach, wedge, sector),
                 };
-                let clear = plain.unwrap_or_else(|| self.cast(viewer, wedge, turn, shared));
-                if goes_on {
+                let clear = plain.unwrap_or_else(|| self.cast(viewer, wedge, sector));
+                if goes_on && self.has_losses {
+                    return None;
+                } else if goes_on {
                     sweep.extend(wedge.beams(clear));
                 }
             }
-            if goes_on && self.has_met_cover {
-                return None;
-            } else if goes_on {
-                sweep.run_beyond(depth as i32, viewer, sector, seen);
+            if goes_on {
+                sweep.run_beyond(depth as i32, viewer, *sector, seen);
             }
         }
-        // A ring and partial cover leave gaps among the rays, so two wedges may report one cell.
-        if (is_ring || self.has_met_cover) && viewer.wall_aim != Aim::Center && fan.wedges.len() > 1
-        {
+        // A ring or losses leave gaps among the rays that show a cell, so it may be found twice.
+        if (is_ring || self.has_losses) && viewer.wall_aim != Aim::Center && fan.wedges.len() > 1 {
             seen.guard(viewer.grid.frame());
         }
         seen.add_all(&self.found[..self.count]);
         Some(())
     }
 
-    /// Finds the cells that a wedge shows in the sector numbered `turn`, but not those that its
-    /// `shared` ray shows. It returns the rays that stay clear.
+    /// Finds the cells that a wedge shows in a sector, and returns the rays that are not blocked.
     #[inline(never)]
-    fn cast(
-        &mut self,
-        viewer: &Viewer<impl Scene>,
-        wedge: &Wedge,
-        turn: usize,
-        shared: u32,
-    ) -> Rays {
-        let mut clear = wedge.rays(viewer.open_aim);
-        let mut losses = [0; Rays::BITS as usize];
-        let mut count = self.count;
+    fn cast(&mut self, viewer: &Viewer<impl Scene>, wedge: &Wedge, sector: &Sector) -> Rays {
+        let (mut clear, mut losses) = (wedge.rays(viewer.open_aim), Losses::NONE);
+        let (mut count, shared) = (self.count, wedge.shared_ray(sector));
         for spot in wedge.spots_within(viewer.reach) {
-            let (step, reaching) = (&spot.steps[turn % 8], clear & spot.crossing);
-            let mut stopped = reaching;
+            let (step, mut stopped) = (spot.step(sector), spot.crossing);
             if let Some(cell) = self.window.cell(step).filter(|&cell| viewer.keeps(cell)) {
                 let opacity = viewer.scene.opacity(cell);
-                stopped = if is_partial(opacity) {
-                    self.has_met_cover = true;
-                    dim(&mut losses, spot.crossing, opacity) & clear
-                } else {
-                    select_unpredictable(opacity == Opacity::CLEAR, 0, reaching)
-                };
                 let [open, wall] = [viewer.open_aim, viewer.wall_aim]
-                    .map(|aim| if aim == Aim::Center { clear & spot.central } else { reaching });
-                let showing = select_unpredictable(opacity == Opacity::OPAQUE, wall, open);
+                    .map(|aim| if aim == Aim::Center { spot.central } else { spot.crossing });
+                let mut showing = select_unpredictable(opacity == Opacity::OPAQUE, wall, open);
+                let ground = viewer.ground(cell, spot.depth);
+                if let Some((ground, target)) = ground.zip(viewer.target(ground)) {
+                    showing = losses.showing(showing, target);
+                    losses.pass_over(spot.crossing, ground);
+                }
                 self.found[count] = cell;
-                count += usize::from(is_ours(showing, shared) & viewer.faces(step.offset()));
+                count +=
+                    usize::from(is_ours(clear & showing, shared) & viewer.faces(step.offset()));
+                stopped = select_unpredictable(opacity == Opacity::CLEAR, 0, stopped);
+                if is_partial(opacity) {
+                    self.has_losses = true;
+                    stopped = losses.dim(spot.crossing, opacity);
+                }
             }
-            clear ^= stopped;
+            clear &= !stopped;
             if clear == 0 {
                 break;
             }
@@ -123,21 +117,21 @@ impl Flash {
         clear
     }
 
-    /// [`cast`](Self::cast) for exact sight all round on an unmasked map. If it meets partial
-    /// cover, it finds nothing and returns `None`.
+    /// [`cast`](Self::cast) for exact sight all round, on level ground with no mask. If it meets
+    /// partial cover, it finds nothing and returns `None`.
     #[inline(never)]
-    fn cast_plain<const ANY_RAY_SHOWS_WALLS: bool, S: Scene>(
+    fn cast_plain<const ANY_RAY_SHOWS_WALLS: bool>(
         &mut self,
-        scene: &S,
+        scene: &impl Scene,
         reach: u32,
         wedge: &Wedge,
-        turn: usize,
-        shared: u32,
+        sector: &Sector,
     ) -> Option<Rays> {
-        let (mut clear, mut count) = (wedge.rays(Aim::Center), self.count);
+        let mut clear = wedge.rays(Aim::Center);
+        let (mut count, shared) = (self.count, wedge.shared_ray(sector));
         for spot in wedge.spots_within(reach) {
             let mut stopped = clear & spot.crossing;
-            if let Some(cell) = self.window.cell(&spot.steps[turn % 8]) {
+            if let Some(cell) = self.window.cell(spot.step(sector)) {
                 let opacity = scene.opacity(cell);
                 if is_partial(opacity) {
                     return None;
@@ -169,13 +163,15 @@ fn is_partial(opacity: Opacity) -> bool {
     (1..Opacity::OPAQUE.percent()).contains(&opacity.percent())
 }
 
-/// Adds partial cover to the losses of a run of rays, and returns those that it leaves blocked.
-fn dim(losses: &mut [u8], run: Rays, opacity: Opacity) -> Rays {
-    let mut blocked = 0;
-    for ray in run.trailing_zeros()..Rays::BITS - run.leading_zeros() {
-        let loss = &mut losses[ray as usize];
-        *loss = loss.saturating_add(opacity.percent());
-        blocked |= Rays::from(*loss >= Opacity::OPAQUE.percent()) << ray;
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lattice::Lattice;
+
+    #[test]
+    fn there_is_room_for_every_spot() {
+        let wedges = &Fan::for_depth(Lattice::Squares, MAX_DEPTH).wedges;
+        let spots: usize = wedges.iter().map(|wedge| wedge.spots_within(u32::MAX).len()).sum();
+        assert!(8 * spots < CAPACITY);
     }
-    blocked
 }

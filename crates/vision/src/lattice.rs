@@ -21,6 +21,8 @@ pub(crate) enum Lattice {
 /// A wedge between two spokes of cells.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sector {
+    /// Its place in [`Lattice::sectors`].
+    pub(crate) number: usize,
     /// From one row to the next.
     pub(crate) out: Offset,
     /// From one column to the next.
@@ -37,19 +39,19 @@ pub(crate) struct Place {
     pub(crate) column: i32,
 }
 
-const fn sector(out: Offset, aside: Offset, owns_first: bool) -> Sector {
-    Sector { out, aside, owns_first }
+const fn sector(number: usize, out: Offset, aside: Offset, owns_first: bool) -> Sector {
+    Sector { number, out, aside, owns_first }
 }
 
 const OCTANTS: [Sector; 8] = [
-    sector([1, 0], [0, 1], true),
-    sector([0, 1], [1, 0], false),
-    sector([0, 1], [-1, 0], true),
-    sector([-1, 0], [0, 1], false),
-    sector([-1, 0], [0, -1], true),
-    sector([0, -1], [-1, 0], false),
-    sector([0, -1], [1, 0], true),
-    sector([1, 0], [0, -1], false),
+    sector(0, [1, 0], [0, 1], true),
+    sector(1, [0, 1], [1, 0], false),
+    sector(2, [0, 1], [-1, 0], true),
+    sector(3, [-1, 0], [0, 1], false),
+    sector(4, [-1, 0], [0, -1], true),
+    sector(5, [0, -1], [-1, 0], false),
+    sector(6, [0, -1], [1, 0], true),
+    sector(7, [1, 0], [0, -1], false),
 ];
 const POINTY_SEXTANTS: [Sector; 6] =
     sextants([[2, 0], [1, 1], [-1, 1], [-2, 0], [-1, -1], [1, -1]]);
@@ -59,7 +61,7 @@ const fn sextants(neighbors: [Offset; 6]) -> [Sector; 6] {
     let mut sextants = [OCTANTS[0]; 6];
     let mut turn = 0;
     while turn < 6 {
-        sextants[turn] = sector(neighbors[turn], neighbors[(turn + 2) % 6], true);
+        sextants[turn] = sector(turn, neighbors[turn], neighbors[(turn + 2) % 6], true);
         turn += 1;
     }
     sextants

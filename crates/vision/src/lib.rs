@@ -8,6 +8,7 @@ mod fan;
 mod flash;
 mod lattice;
 mod line;
+mod losses;
 mod scene;
 mod seen;
 mod sight;

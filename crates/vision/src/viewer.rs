@@ -99,11 +99,13 @@ impl<'a, S: Scene> Viewer<'a, S> {
         (0..2).any(|axis| wraps[axis] && depth >= sizes[axis].div_ceil(2) as usize)
     }
 
-    /// The sectors that the cone meets, with their numbers.
+    /// The sectors that the cone meets.
     #[inline]
-    pub(crate) fn sectors(&self) -> impl Iterator<Item = (usize, Sector)> {
-        let all = self.lattice.sectors().iter().copied().enumerate();
-        all.filter(|&(_, sector)| self.cone.is_none_or(|cone| cone.meets(sector)))
+    pub(crate) fn sectors(&self) -> impl Iterator<Item = &'static Sector> {
+        self.lattice
+            .sectors()
+            .iter()
+            .filter(|&&sector| self.cone.is_none_or(|cone| cone.meets(sector)))
     }
 
     /// The offset of a cell without crossing a seam.

@@ -58,7 +58,7 @@ impl Vision {
         self.restart(viewer);
         if self.flash.run(viewer, &mut self.sweep, &mut self.seen).is_none() {
             self.restart(viewer);
-            for (_, sector) in viewer.sectors() {
+            for &sector in viewer.sectors() {
                 self.sweep.run(viewer, sector, &mut self.seen);
             }
         }

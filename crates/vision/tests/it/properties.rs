@@ -33,6 +33,13 @@ fn any_scene(grids: impl Strategy<Value = Grid>) -> impl Strategy<Value = Terrai
     })
 }
 
+/// A grid like this one, with 60 more columns and rows.
+fn widened(grid: Grid) -> Grid {
+    let wide = Grid::new(grid.kind(), grid.width() + 60, grid.height() + 60).unwrap();
+    let wide = wide.with_wrap(grid.wrap()).unwrap().with_first(grid.first()).unwrap();
+    wide.with_mask(|[x, y]| !grid.is_masked() || (x * x + 7 * y) % 23 != 0)
+}
+
 fn any_torus() -> impl Strategy<Value = Grid> {
     (select(&KINDS[..]), 1..=16u32, 1..=16u32).prop_map(|(kind, columns, rows)| {
         Grid::new(kind, 2 * columns, 2 * rows).unwrap().with_wrap(Wrap::Both).unwrap()
@@ -133,6 +140,16 @@ proptest! {
                 prop_assert_eq!(from_a.contains(b), from_b.contains(a), "{:?} and {:?}", a, b);
             }
         }
+    }
+
+    /// Wide, thinly blocked maps reach every table of rays, and what lies beyond them.
+    #[test]
+    fn long_sight_agrees_with_lines(
+        terrain in any_scene(any_grid(20).prop_map(widened)), sight in any_sight(48), number: usize,
+    ) {
+        let from = pick(terrain.grid(), number);
+        let by_line = where_true(&terrain, |to| line_of_sight(&terrain, from, to, sight).unwrap());
+        prop_assert_eq!(field_of_view(&terrain, from, sight)?, by_line);
     }
 
     #[test]
