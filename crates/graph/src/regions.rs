@@ -6,6 +6,7 @@ mod nearest;
 mod parts;
 mod pieces;
 mod plan;
+mod rules;
 mod sieve;
 
 use std::fmt;

@@ -1,7 +1,7 @@
 //! Finds every place where two walls come nearer to each other than they are on either side.
 
 use super::nearest::NearestWalls;
-use super::plan::{Ground, Plan, Point, bits, directions, minus, plus};
+use super::plan::{Ground, Plan, Point, minus, plus};
 
 /// A straight line from one wall to another.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +38,7 @@ pub(super) fn find(plan: &Plan, nearest: &NearestWalls) -> Vec<Gap> {
             }
         }
     });
-    gaps.sort_unstable_by_key(|gap| gap.rank());
+    gaps.sort_by_cached_key(|gap| gap.rank());
     gaps.dedup();
     gaps.chunk_by(|a, b| a.offset == b.offset).flat_map(|alike| middles(plan, alike)).collect()
 }
@@ -53,17 +53,29 @@ fn middles(plan: &Plan, alike: &[Gap]) -> Vec<Gap> {
         while let Some(gap) = next {
             taken[gap] = true;
             row.push(alike[gap]);
-            next = plan.around().iter().filter(|&&by| by > [0, 0]).find_map(|&by| {
+            next = plan.around().iter().filter(|&&by| reading_order(by) > [0, 0]).find_map(|&by| {
                 let start = plus(alike[gap].start, by);
-                // Walls that are merely in line may have another wall between them.
-                let beside = plan.is(start, Ground::Wall) && is_across(plan, alike[gap].offset, by);
-                let search = || alike.binary_search_by_key(&start, |gap| gap.start).ok();
+                let beside = is_across(plan, alike[gap].offset, by) && plan.is(start, Ground::Wall);
+                let search = || {
+                    alike
+                        .binary_search_by_key(&reading_order(start), |gap| reading_order(gap.start))
+                        .ok()
+                };
                 beside.then(search).flatten().filter(|&found| !taken[found])
             });
         }
         middles.extend(row.get(row.len() / 2));
     }
     middles
+}
+
+/// Whether three ways meet in a hex, between three walls. A choke there would part all three.
+fn is_fork(plan: &Plan, point: Point) -> bool {
+    plan.walls_around(point).count() == 3 && plan.walls_around(point).fold([0, 0], plus) == [0, 0]
+}
+
+fn reading_order([x, y]: Point) -> Point {
+    [y, x]
 }
 
 /// Whether two offsets are within 20° of a right angle.
@@ -80,8 +92,7 @@ impl Gap {
         while settled_ends < 2 {
             let end = plus(start, offset);
             let mut best = (plan.norm(offset), offset);
-            let walls = bits(&plan.ring(end), |slot| plan.ground[slot] == Ground::Wall);
-            for &by in directions(walls).filter_map(|direction| plan.around().get(direction)) {
+            for by in plan.walls_around(end) {
                 let moved = plus(offset, by);
                 if (1..best.0).contains(&plan.norm(moved)) {
                     best = (plan.norm(moved), moved);
@@ -106,7 +117,7 @@ impl Gap {
 
     /// Sorts by width, then offset, then start, in one comparison.
     fn rank(self) -> u128 {
-        let fields = [self.offset, self.start].into_iter().flatten();
+        let fields = [self.offset, reading_order(self.start)].into_iter().flatten();
         fields.fold(self.norm as u128, |rank, field| rank << 20 | (field + (1 << 19)) as u128)
     }
 
@@ -133,8 +144,11 @@ impl Gap {
         let steps = plan.side_steps(self.offset);
         let nearer = |&&side: &&Point| plan.side_steps(minus(self.offset, side)) < steps;
         let mut ways = plan.sides().iter().filter(nearer).copied();
-        let Some(one) = ways.next() else { return false };
-        let other = ways.next().unwrap_or(one);
+        let Some(mut one) = ways.next() else { return false };
+        let mut other = ways.next().unwrap_or(one);
+        if steps == 2 && is_fork(plan, plus(self.start, one)) {
+            (one, other) = (other, one);
+        }
         let sideways = |[x, y]: Point| x * self.offset[1] - y * self.offset[0];
         let (mut point, mut drift) = (self.start, 0);
         (1..steps).all(|step| {
@@ -145,13 +159,9 @@ impl Gap {
             let Some(slot) = slot else { return false };
             cells.push((point, slot));
             // In a tight spot several walls tie for nearest, so those at hand are tested too.
-            let at_hand = if step == steps / 2 { plan.around() } else { &[] };
-            let is_in_way = |&by: &Point| {
-                let other = plus(point, by);
-                plan.is(other, Ground::Wall) && self.is_crowded_by(plan, other)
-            };
-            !self.is_crowded_by(plan, plus(point, nearest.offset(slot)))
-                && !at_hand.iter().any(is_in_way)
+            let is_in_way = |by| self.is_crowded_by(plan, plus(point, by));
+            !(is_in_way(nearest.offset(slot))
+                || step == steps / 2 && plan.walls_around(point).any(is_in_way))
         })
     }
 }

@@ -9,6 +9,8 @@ pub(super) struct Pieces<'a> {
     plan: &'a Plan,
     nearest: &'a NearestWalls,
     parents: Vec<u32>,
+    /// For each piece, its number of cells.
+    areas: Vec<u32>,
     /// How many times each slot is closed. Anything but open ground is closed for good.
     closures: Vec<u16>,
 }
@@ -27,7 +29,7 @@ impl<'a> Pieces<'a> {
             plan.ground.iter().map(|&ground| u16::from(ground != Ground::Open)).collect();
         closed.for_each(|slot| closures[slot] += 1);
         let parents = (0..closures.len() as u32).collect();
-        let mut pieces = Self { plan, nearest, parents, closures };
+        let mut pieces = Self { plan, nearest, parents, areas: vec![1; closures.len()], closures };
         plan.points().enumerate().for_each(|(slot, point)| {
             if pieces.closures[slot] == 0 {
                 // The other half of its neighbours will join themselves to it.
@@ -85,13 +87,19 @@ impl<'a> Pieces<'a> {
         2.0 * self.plan.length(self.clearance(piece)) - 1.0
     }
 
+    pub(super) fn area(&self, piece: usize) -> u32 {
+        self.areas[piece]
+    }
+
+    /// The norm of the offset to a slot's nearest wall.
     #[inline]
     pub(super) fn clearance(&self, slot: usize) -> i64 {
         self.plan.norm(self.nearest.offset(slot))
     }
 
+    /// The piece that an open slot, or an earlier piece, is now part of.
     #[inline]
-    fn root(&mut self, mut slot: usize) -> usize {
+    pub(super) fn root(&mut self, mut slot: usize) -> usize {
         while self.parents[slot] as usize != slot {
             self.parents[slot] = self.parents[self.parents[slot] as usize];
             slot = self.parents[slot] as usize;
@@ -105,6 +113,7 @@ impl<'a> Pieces<'a> {
         let a_leads = (self.clearance(a), b) > (self.clearance(b), a);
         let (root, child) = if a_leads { (a, b) } else { (b, a) };
         self.parents[child] = root as u32;
+        self.areas[root] += self.areas[child];
         root
     }
 }

@@ -163,6 +163,13 @@ impl Plan {
         })
     }
 
+    /// Offsets to the walls that touch a point.
+    #[inline(always)]
+    pub(super) fn walls_around(&self, point: Point) -> impl Iterator<Item = Point> {
+        let walls = bits(&self.ring(point), |slot| self.ground[slot] == Ground::Wall);
+        directions(walls).filter_map(|direction| self.around.get(direction).copied())
+    }
+
     /// The directions in which one can step from the middle of a ring, as bits.
     #[inline(always)]
     pub(super) fn steps(&self, ring: &[usize; 8]) -> u8 {

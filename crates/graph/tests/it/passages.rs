@@ -1,8 +1,11 @@
 //! Passages of known width between two halls.
 
+use std::collections::BTreeSet;
+
 use defilade_graph::Regions;
 use defilade_grid::{Corners, Grid, Kind, Terrain, Tile, Topology, Wrap};
 use defilade_testkit::{KINDS, config, drawn_on};
+use proptest::bool::weighted;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -114,5 +117,51 @@ fn notches_and_pillars_are_no_chokes() {
         });
         let regions = Regions::find(&terrain);
         assert_eq!(regions.chokes().len(), 0, "{}", picture(&terrain, &regions));
+    }
+}
+
+#[test]
+fn a_hut_on_a_plain_has_a_door_but_a_cranny_has_none() {
+    let terrain = carved(Grid::squares(110, 100).unwrap(), |at| {
+        matches!(at, [10..110, _] | [9, 12 | 52] | [4..9, 10..15] | [6..9, 40..70])
+    });
+    let regions = Regions::find(&terrain);
+    assert_eq!(regions.chokes().map(|choke| choke.center()).collect::<Vec<_>>(), [[9, 12]]);
+}
+
+#[test]
+fn a_post_in_a_gateway_makes_two_chokes_but_a_row_of_posts_makes_none() {
+    let chokes = |open: fn(i32) -> bool| {
+        let terrain = carved(Grid::squares(61, 30).unwrap(), |[x, y]| x != 30 || open(y));
+        Regions::find(&terrain).chokes().map(|choke| choke.width()).collect::<Vec<_>>()
+    };
+    assert_eq!(chokes(|y| matches!(y, 10..=13 | 15..=19)), [4.0, 5.0]);
+    assert_eq!(chokes(|y| y % 6 != 0).len(), 0);
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    /// Each crossing of a lattice of corridors is a room, a bend, a fork or a dead end.
+    #[test]
+    fn corridors_that_meet_still_part_their_rooms(
+        kind in select(&KINDS[..]),
+        width in 1..=3,
+        pitch in 13..=20,
+        crossings in vec([weighted(0.5), weighted(0.7), weighted(0.7)], 16),
+    ) {
+        let grid = Grid::new(kind, 4 * pitch as u32, 4 * pitch as u32)?;
+        let crossing = |[x, y]: [i32; 2]| crossings[(x / pitch + y / pitch * 4) as usize];
+        let terrain = carved(grid, |at| {
+            let ([is_room, east, south], [x, y]) = (crossing(at), at.map(|it| it % pitch));
+            let in_lane = |across| (0..width).contains(&across);
+            is_room && x < 11 && y < 11 || east && in_lane(y) || south && in_lane(x)
+        });
+        let regions = Regions::find(&terrain);
+        let centers = (0..16).map(|it| [it % 4 * pitch + 5, it / 4 * pitch + 5]);
+        let rooms: Vec<_> =
+            centers.filter(|&at| crossing(at)[0]).filter_map(|at| regions.region_at(at)).collect();
+        let expected = crossings.iter().filter(|it| it[0]).count();
+        prop_assert_eq!(BTreeSet::from_iter(rooms).len(), expected, "{}", picture(&terrain, &regions));
     }
 }
