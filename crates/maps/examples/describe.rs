@@ -8,7 +8,7 @@ use defilade_maps::{MapError, Problems, Reader, Tiles};
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let outcome = match &arguments[..] {
-        [path] if path.ends_with(".scen") => print_problems(path),
+        [path] if path.to_lowercase().ends_with(".scen") => print_problems(path),
         [path] => print_map(&Reader::new(), path),
         [path, walls] => print_map(&Reader::new().with_walls(Tiles::layer(walls)), path),
         _ => {

@@ -67,6 +67,7 @@ pub(crate) fn read(
 ) -> Result<Map, MapError> {
     let mut screened = screen::screen(content(text)?, path, files)?;
     let map = feed::load(&screened.documents)?;
+    drop(screened.documents);
     let layers = layers::flatten(&map, screened.tile_layers);
     let grid = geometry::grid(&map, &layers, reader)?;
     let objects = placement::objects(&map, &layers, &grid, &mut screened.budget)?;

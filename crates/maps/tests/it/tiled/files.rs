@@ -87,3 +87,15 @@ fn errors_give_the_line_and_the_cause() {
     let refusals = texts.map(|text| Reader::new().tiled(&text).unwrap_err().to_string());
     insta::assert_snapshot!(refusals.join("\n"));
 }
+
+#[test]
+fn broken_markup_never_hides_as_tile_data() {
+    let openings =
+        ["<", "<?", "<!", "<!-", "<!--", "<![", "<![CDATA[", "<!DOCTYPE", "</", "&", "&#"];
+    for opening in openings {
+        for ending in ["", ">", " >", "/>", "->", "]>", "]]>", "?>", ";", "x;", "é>"] {
+            let data = encoded("A", [1, 1], "encoding='csv'", &format!("{opening}{ending}"));
+            assert!(Reader::new().tiled(&map(SQUARES, [1, 1], &data)).is_err(), "{data}");
+        }
+    }
+}

@@ -55,6 +55,10 @@ fn every_encoding_gives_one_terrain() {
     for (terrain, path) in terrains.iter().zip(&paths) {
         assert_eq!(terrain, &terrains[0], "{path:?}");
     }
+    // The map in the XML encoding is another one.
+    let older = reader.open(paths[0].with_file_name("tiled_xml.tmx")).unwrap().into_terrain();
+    let ids = older.costs(Class::WALKING).iter().filter(|cost| cost.is_finite());
+    assert_eq!((ids.clone().count(), ids.sum::<f32>()), (70, 3188.0));
 }
 
 /// Every other line is shifted by half a tile, and lines overlap by the height of a tip.
