@@ -1,1 +1,12 @@
-//! Versioned save files for Defilade's terrain and layers.
+#![doc = include_str!("../README.md")]
+
+mod envelope;
+mod error;
+mod file;
+mod format;
+mod section;
+mod stock;
+
+pub use envelope::{FORMAT_VERSION, MAX_BYTES};
+pub use error::SaveError;
+pub use format::{Format, MAX_LAYER_CELLS};

@@ -1,0 +1,211 @@
+//! The body of a save, and the kinds of layer that it may hold.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::path::Path;
+use std::time::Duration;
+
+use defilade_grid::{Grid, Terrain, Topology};
+use defilade_influence::{Entry, Layer, Stack};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::section::{decode, encode, unfit};
+use crate::{SaveError, envelope, file, stock};
+
+/// The most that the layers of a save times the cells of its map may come to: 1,024 layers of
+/// 512², or 16 of 4096². A layer may take few bytes in a file and many in memory.
+pub const MAX_LAYER_CELLS: usize = 1 << 28;
+
+const BODY: &str = "the list of parts";
+const TERRAIN: &str = "the terrain";
+const STATE: &str = "the game's state";
+
+/// Saves and loads a terrain, a stack and the game's own state.
+///
+/// It knows Defilade's layers, and is told of yours by [`with_layer`](Self::with_layer).
+pub struct Format<T: Topology = Grid> {
+    kinds: Vec<Kind<T>>,
+}
+
+type Decoded<T> = Result<Box<dyn Layer<T>>, SaveError>;
+
+struct Kind<T: Topology> {
+    name: String,
+    type_id: TypeId,
+    encode: fn(&str, &dyn Any) -> Result<Vec<u8>, SaveError>,
+    decode: fn(&str, &[u8]) -> Decoded<T>,
+}
+
+/// `B` is bytes, owned or borrowed.
+#[derive(Serialize, Deserialize)]
+struct Body<'a, B> {
+    terrain: B,
+    now: Duration,
+    #[serde(borrow)]
+    layers: Vec<SavedLayer<'a, B>>,
+    state: B,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedLayer<'a, B> {
+    name: &'a str,
+    kind: &'a str,
+    period: Duration,
+    last_update: Option<Duration>,
+    bytes: B,
+}
+
+impl<T: Topology + Serialize + DeserializeOwned> Format<T> {
+    /// The format that knows Defilade's own layers.
+    pub fn new() -> Self {
+        stock::register(Self { kinds: Vec::new() })
+    }
+
+    /// Registers a layer of yours. Files name it by `kind`, so keep that for ever; kinds that
+    /// start with `defilade/` are ours. If a type has several kinds, the last is written.
+    ///
+    /// The encoding holds no field names, so `L` cannot use serde's `flatten`, `tag`, `untagged` or
+    /// `skip_serializing_if`. When its fields change, register the new type under a new kind.
+    ///
+    /// # Errors
+    /// If the kind is taken by another type.
+    pub fn with_layer<L>(self, kind: &str) -> Result<Self, SaveError>
+    where
+        L: Layer<T> + Serialize + DeserializeOwned,
+    {
+        if self.kinds.iter().any(|known| known.name == kind && known.type_id != TypeId::of::<L>()) {
+            return Err(SaveError::KindTaken(kind.into()));
+        }
+        Ok(self.with::<L>(kind))
+    }
+
+    pub(crate) fn with<L: Layer<T> + Serialize + DeserializeOwned>(mut self, kind: &str) -> Self {
+        self.kinds.push(Kind {
+            name: kind.into(),
+            type_id: TypeId::of::<L>(),
+            encode: |part, layer| encode(part, layer.downcast_ref::<L>().expect("found by type")),
+            decode: |part, bytes| Ok(Box::new(decode::<L>(part, bytes)?)),
+        });
+        self
+    }
+
+    /// Writes a file. It is replaced all at once, so a failure or a crash leaves the old one whole.
+    ///
+    /// `state` is the game's own, such as its handles to layers and sources; pass `&()` for none.
+    ///
+    /// # Errors
+    /// If the file cannot be written, or as for [`to_bytes`](Self::to_bytes).
+    pub fn save(
+        &self,
+        path: impl AsRef<Path>,
+        terrain: &Terrain<T>,
+        stack: &Stack<T>,
+        state: &impl Serialize,
+    ) -> Result<(), SaveError> {
+        file::replace(path.as_ref(), &self.to_bytes(terrain, stack, state)?)
+    }
+
+    /// Reads a file. The game goes on exactly as if it had never been saved.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or as for [`from_bytes`](Self::from_bytes).
+    pub fn load<S: DeserializeOwned>(
+        &self,
+        path: impl AsRef<Path>,
+    ) -> Result<(Terrain<T>, Stack<T>, S), SaveError> {
+        self.from_bytes(&file::read(path.as_ref())?)
+    }
+
+    /// What [`save`](Self::save) writes.
+    ///
+    /// # Errors
+    /// If a layer's type is not registered, the stack is over another map than the terrain, serde
+    /// fails on a part, or the save would be too large to load.
+    pub fn to_bytes(
+        &self,
+        terrain: &Terrain<T>,
+        stack: &Stack<T>,
+        state: &impl Serialize,
+    ) -> Result<Vec<u8>, SaveError> {
+        if stack.topology().frame() != terrain.topology().frame() {
+            return Err(unfit(TERRAIN, "it belongs to another map than the stack"));
+        }
+        check_layer_count(stack.entries().len(), terrain)?;
+        let layers = stack.entries().iter().map(|entry| {
+            let (name, layer) = (entry.name(), entry.layer() as &dyn Any);
+            let kind = self.kinds.iter().rfind(|kind| kind.type_id == layer.type_id());
+            let kind = kind.ok_or_else(|| SaveError::UnregisteredType(name.into()))?;
+            let (period, last_update) = (entry.period(), entry.last_update());
+            let bytes = (kind.encode)(&layer_part(name), layer)?;
+            Ok(SavedLayer { name, kind: &kind.name, period, last_update, bytes })
+        });
+        let body = Body {
+            layers: layers.collect::<Result<_, SaveError>>()?,
+            terrain: encode(TERRAIN, terrain)?,
+            now: stack.now(),
+            state: encode(STATE, state)?,
+        };
+        envelope::seal(&encode(BODY, &body)?)
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) gave.
+    ///
+    /// # Errors
+    /// If the data is not a save, or is cut, damaged, too large or in a newer format; if a layer's
+    /// kind is not registered; or if the map or the state was saved from another type.
+    pub fn from_bytes<S: DeserializeOwned>(
+        &self,
+        bytes: &[u8],
+    ) -> Result<(Terrain<T>, Stack<T>, S), SaveError> {
+        let body: Body<&[u8]> = decode(BODY, envelope::open(bytes)?)?;
+        let terrain: Terrain<T> = decode(TERRAIN, body.terrain)?;
+        check_layer_count(body.layers.len(), &terrain)?;
+        let mut failure = None;
+        // One at a time, so that a layer of another map is refused before the next is read.
+        let entries = body
+            .layers
+            .iter()
+            .map_while(|saved| self.entry(saved).map_err(|error| failure = Some(error)).ok());
+        let stack =
+            Stack::resume(&terrain, body.now, entries).map_err(|cause| unfit(BODY, cause))?;
+        failure.map_or(Ok(()), Err)?;
+        Ok((terrain, stack, decode(STATE, body.state)?))
+    }
+
+    fn entry(&self, saved: &SavedLayer<&[u8]>) -> Result<Entry<T>, SaveError> {
+        let Some(kind) = self.kinds.iter().find(|kind| kind.name == saved.kind) else {
+            return Err(SaveError::UnregisteredKind {
+                name: saved.name.into(),
+                kind: saved.kind.into(),
+            });
+        };
+        let layer = (kind.decode)(&layer_part(saved.name), saved.bytes)?;
+        Ok(Entry::new(saved.name, layer, saved.period, saved.last_update))
+    }
+}
+
+fn layer_part(name: &str) -> String {
+    format!("layer {name:?}")
+}
+
+fn check_layer_count(layers: usize, terrain: &Terrain<impl Topology>) -> Result<(), SaveError> {
+    let cells = terrain.topology().frame().area();
+    if layers.saturating_mul(cells) > MAX_LAYER_CELLS {
+        return Err(SaveError::TooManyLayers { layers, cells });
+    }
+    Ok(())
+}
+
+impl<T: Topology + Serialize + DeserializeOwned> Default for Format<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: Topology> fmt::Debug for Format<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kinds: Vec<_> = self.kinds.iter().map(|kind| &kind.name).collect();
+        f.debug_struct("Format").field("kinds", &kinds).finish()
+    }
+}
