@@ -1,4 +1,4 @@
-//! Shadowcasting on bits, near the viewer.
+//! Shadowcasting near the viewer, where the lines fit in tables. It finds what a [`Sweep`] would.
 
 use std::hint::select_unpredictable;
 

@@ -1,4 +1,4 @@
-//! Shadowcasting with every option: beams advance through a sector row by row.
+//! Shadowcasting at any range: beams advance through a sector row by row.
 
 use crate::Scene;
 use crate::beam::{Beam, Loss};

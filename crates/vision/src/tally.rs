@@ -22,7 +22,7 @@ impl Tally {
         self.cells.push(first);
     }
 
-    /// Keeps out repeats from now on.
+    /// Keeps out repeats from now on. A second call must give the same frame.
     pub(crate) fn guard(&mut self, frame: Frame) {
         let words = frame.slots().div_ceil(64);
         if self.marks.len() < words {

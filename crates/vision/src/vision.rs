@@ -1,5 +1,7 @@
 //! Fields of view.
 
+use std::fmt;
+
 use defilade_grid::{Cell, Topology};
 
 use crate::flash::Flash;
@@ -26,10 +28,11 @@ pub fn field_of_view<S: Scene>(
 /// Reusable scratch for fields of view. Once it has grown to fit, a look allocates nothing.
 ///
 /// One serves any number of viewers and maps in turn, and no answer depends on an earlier one.
-#[derive(Clone, Debug, Default)]
+/// The program's first look at each shape of cell also builds tables that every `Vision` shares.
+#[derive(Clone, Default)]
 pub struct Vision {
     pub(crate) seen: Tally,
-    flash: Box<Flash>,
+    flash: Option<Box<Flash>>,
     sweep: Sweep,
 }
 
@@ -56,7 +59,8 @@ impl Vision {
 
     pub(crate) fn cast(&mut self, viewer: &Viewer<impl Scene>) -> &[Cell] {
         self.restart(viewer);
-        if self.flash.run(viewer, &mut self.sweep, &mut self.seen).is_none() {
+        let flash = self.flash.get_or_insert_default();
+        if flash.run(viewer, &mut self.sweep, &mut self.seen).is_none() {
             self.restart(viewer);
             for &sector in viewer.sectors() {
                 self.sweep.run(viewer, sector, &mut self.seen);
@@ -89,5 +93,11 @@ impl Vision {
                 }
             }
         }
+    }
+}
+
+impl fmt::Debug for Vision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Vision").finish_non_exhaustive()
     }
 }

@@ -62,6 +62,27 @@ fn sight_reaches_along_the_longest_map() {
 }
 
 #[test]
+fn many_tied_ways_round_report_a_hex_once() {
+    let tube = Grid::hexes(2, 500, Stagger::OddR).unwrap().with_wrap(Wrap::X).unwrap();
+    assert_eq!(cells_seen(&Terrain::new(tube), FAR), 1000);
+}
+
+#[test]
+fn the_greatest_heights_are_compared_exactly() {
+    // The line falls from 98,302 to −32,768, so half way along it grazes the highest ground.
+    for half in [1, 16, 40] {
+        let mut tiles = vec![Tile::OPEN.with_height(i16::MIN); 2 * half + 1];
+        [tiles[0], tiles[half]] = [Tile::OPEN.with_height(i16::MAX); 2];
+        let (terrain, end) = (corridor(&tiles), [2 * half as i32, 0]);
+        let sees_end = [u16::MAX, u16::MAX - 1].map(|eye| {
+            let sight = Sight::new(end[0] as f32).with_eye_height(eye).with_target_height(0);
+            field_of_view(&terrain, [0, 0], sight).unwrap().contains(&end)
+        });
+        assert_eq!(sees_end, [true, false]);
+    }
+}
+
+#[test]
 fn the_outline_goes_round_what_is_seen() {
     let (terrain, mut vision) = (drawn(Kind::Square8, "..#."), Vision::new());
     let outline = vision.look(&terrain, [0, 0], FAR).unwrap().outline();
