@@ -52,6 +52,11 @@ pub trait Layer<T: Topology = Grid>: Any + Send + Sync {
         None
     }
 
+    /// The reverse of [`channel_named`](Self::channel_named), for messages.
+    fn channel_name(&self, _channel: Channel) -> Option<String> {
+        None
+    }
+
     /// What one source adds, if it is in this layer and can be taken out again.
     fn share(&self, _source: SourceId) -> Option<Share<'_>> {
         None

@@ -217,6 +217,17 @@ impl<T: Topology> Stack<T> {
             .ok_or_else(|| StackError::UnknownName(name.into()))
     }
 
+    /// The reverse of [`resolve`](Self::resolve), or `None` if the layer is not in this stack. A
+    /// channel with no [name](Layer::channel_name) is given by its number.
+    pub fn name(&self, layer: impl Into<LayerRef>) -> Option<String> {
+        let reference = layer.into();
+        let Entry { name, layer, .. } = self.entry(reference)?;
+        Some(reference.channel.map_or_else(
+            || name.clone(),
+            |at| format!("{name}.{}", layer.channel_name(at).unwrap_or_else(|| at.0.to_string())),
+        ))
+    }
+
     /// The values of a layer or channel, to pass to a route or a picture.
     ///
     /// # Errors

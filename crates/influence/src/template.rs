@@ -224,7 +224,8 @@ impl Template {
         self.spec.reach != Reach::Direct || self.spec.after_move.is_some()
     }
 
-    pub(crate) fn sight(&self, radius: f32) -> Sight {
+    /// How a source of [`Reach::Sight`] sees, out to `radius` cells.
+    pub fn sight(&self, radius: f32) -> Sight {
         self.spec.sight.map_or(Sight::new(radius), |sight| sight.with_radius(radius))
     }
 
