@@ -1,0 +1,80 @@
+//! What a step reads.
+
+use defilade_influence::{LayerId, LayerRef, Template};
+
+use super::{Operand, Recipe, Step};
+
+/// A number in each cell, for a step of a [`Recipe`] to read.
+///
+/// A layer's handle, a channel, a constant `f32` and another recipe each convert to one. The rest
+/// depend on the question, and are made here.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Term {
+    operand: Operand,
+    /// The steps of an [`Operand::Nested`].
+    nested: Vec<Step>,
+}
+
+impl Term {
+    /// The distance from the asker, in cells: on foot in an [`Area::walk`](crate::Area::walk) that
+    /// starts at the asker, and direct elsewhere.
+    pub fn distance() -> Self {
+        Self::of(Operand::Distance)
+    }
+
+    /// What a source of strength 1 with this template would give if it stood at the asker. The
+    /// template may reach directly, on foot or by sight, but may not move first.
+    pub fn interest(template: &Template) -> Self {
+        Self::of(Operand::Interest(template.clone()))
+    }
+
+    /// 1 at the asker's [present choice](crate::Area::with_present), if any, and 0 elsewhere.
+    pub fn present() -> Self {
+        Self::of(Operand::Present)
+    }
+
+    /// The numbers that each question [gives](crate::Area::with_input) under this name.
+    pub fn input(name: impl Into<String>) -> Self {
+        Self::of(Operand::Input(name.into()))
+    }
+
+    fn of(operand: Operand) -> Self {
+        Self { operand, nested: Vec::new() }
+    }
+
+    /// The steps that make the operand ready, and the operand.
+    pub(super) fn into_steps(self) -> (impl Iterator<Item = Step>, Operand) {
+        let begin = matches!(self.operand, Operand::Nested).then_some(Step::Begin);
+        (begin.into_iter().chain(self.nested), self.operand)
+    }
+}
+
+impl From<LayerRef> for Term {
+    fn from(layer: LayerRef) -> Self {
+        Self::of(Operand::Layer(layer))
+    }
+}
+
+impl<L> From<LayerId<L>> for Term {
+    fn from(layer: LayerId<L>) -> Self {
+        LayerRef::from(layer).into()
+    }
+}
+
+impl From<f32> for Term {
+    fn from(constant: f32) -> Self {
+        Self::of(Operand::Constant(constant))
+    }
+}
+
+impl From<Recipe> for Term {
+    fn from(recipe: Recipe) -> Self {
+        Self { operand: Operand::Nested, nested: recipe.steps }
+    }
+}
+
+impl From<&Recipe> for Term {
+    fn from(recipe: &Recipe) -> Self {
+        recipe.clone().into()
+    }
+}

@@ -1,0 +1,108 @@
+//! Cells in order of merit.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use defilade_grid::{Cell, Topology};
+
+use super::{Scores, Spot, spot};
+use crate::QueryError;
+use crate::error::not_negative;
+use crate::sheet::{Seat, Sheet, refill};
+
+/// A cell's place in the order: the least is the best.
+pub(super) type Rank = (u64, Seat);
+
+/// Scratch for putting cells in order. A heap makes the best few cheap.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Ranking {
+    pub(super) waiting: BinaryHeap<Reverse<Rank>>,
+    /// The cells that were chosen, or are yet to be visited.
+    pub(super) seats: Vec<Seat>,
+    /// A bit for each seat.
+    marks: Vec<u16>,
+}
+
+/// A number that sorts as a score does.
+pub(super) fn ordinal(score: f32) -> u32 {
+    if score.is_sign_negative() { !score.to_bits() } else { score.to_bits() | 1 << 31 }
+}
+
+pub(super) fn rank(topology: &impl Topology, sheet: &Sheet, seat: Seat) -> Rank {
+    let distance = sheet.distance(topology, seat).to_bits();
+    (u64::from(!ordinal(sheet.scores[seat])) << 32 | u64::from(distance), seat)
+}
+
+impl Ranking {
+    pub(super) fn clear(&mut self, sheet: &Sheet) {
+        self.waiting.clear();
+        self.seats.clear();
+        refill(&mut self.marks, sheet.blocks.len(), 0);
+    }
+
+    pub(super) fn mark(&mut self, seat: Seat) {
+        self.marks[seat.block()] |= seat.bit();
+    }
+
+    pub(super) fn is_marked(&self, seat: Seat) -> bool {
+        self.marks[seat.block()] & seat.bit() != 0
+    }
+
+    pub(super) fn pop(&mut self) -> Option<Seat> {
+        self.waiting.pop().map(|Reverse((_, seat))| seat)
+    }
+
+    fn queue_all(&mut self, topology: &impl Topology, sheet: &Sheet) {
+        self.clear(sheet);
+        self.waiting.reserve(sheet.count());
+        self.waiting.extend(sheet.seats().map(|seat| Reverse(rank(topology, sheet, seat))));
+    }
+
+    /// Whether a chosen cell is nearer than `spacing`.
+    fn is_crowded(&self, topology: &impl Topology, sheet: &Sheet, at: Cell, spacing: f32) -> bool {
+        let is_near = |other| topology.distance(other, at) < spacing;
+        // Go through the chosen cells or the cells round about, whichever are fewer.
+        if topology.as_grid().is_none() || self.seats.len() as f32 <= 8.0 * spacing * spacing {
+            return self.seats.iter().rev().any(|&seat| is_near(sheet.cell(seat)));
+        }
+        let is_chosen = |other| sheet.seat(other).is_some_and(|seat| self.is_marked(seat));
+        let mut is_crowded = false;
+        topology.disc(at, spacing, |run| {
+            is_crowded = is_crowded || run.cells().any(|other| is_near(other) && is_chosen(other));
+        });
+        is_crowded
+    }
+}
+
+impl<T: Topology> Scores<'_, T> {
+    /// Every cell, the best first. It sorts only as far as it is read, so `take` the best few.
+    pub fn ranked(&mut self) -> impl Iterator<Item = Spot<T::Pos>> {
+        let (topology, sheet, ranking) = self.parts();
+        ranking.queue_all(topology, sheet);
+        std::iter::from_fn(move || Some(spot(topology, sheet, ranking.pop()?)))
+    }
+
+    /// Like [`ranked`](Self::ranked), but it skips a cell whose direct distance from one already
+    /// given is under `spacing` cells.
+    ///
+    /// # Errors
+    /// If `spacing` is negative or NaN.
+    pub fn spaced(
+        &mut self,
+        spacing: f32,
+    ) -> Result<impl Iterator<Item = Spot<T::Pos>>, QueryError> {
+        not_negative("a spacing", spacing)?;
+        let (topology, sheet, ranking) = self.parts();
+        ranking.queue_all(topology, sheet);
+        Ok(std::iter::from_fn(move || {
+            loop {
+                let seat = ranking.pop()?;
+                if !ranking.is_crowded(topology, sheet, sheet.cell(seat), spacing) {
+                    ranking.seats.push(seat);
+                    ranking.mark(seat);
+                    return Some(spot(topology, sheet, seat));
+                }
+            }
+        }))
+    }
+}
