@@ -1,10 +1,12 @@
 //! Distance and flow fields.
 
+mod front;
 mod goals;
 mod repair;
 mod spread;
 mod steer;
 mod surface;
+mod wave;
 
 use std::fmt;
 
@@ -20,6 +22,9 @@ use crate::moves::Moves;
 use crate::route::has_changed;
 use crate::{Ground, PathError};
 
+/// Totals stop here, and start no lower than its negative. So a move whose price was cut short at
+/// [`LIMIT`] always reaches it.
+const CEILING: Units = LIMIT / 2;
 /// The total of an open cell that has no way to a goal.
 const NO_WAY: Units = Units::MAX;
 /// The total of a blocked cell. Nothing is less, so no search needs to test for walls.
@@ -134,13 +139,13 @@ impl<T: Topology> FlowField<T> {
 
     /// The least that it costs to go from a position to a goal, with that goal's start value.
     ///
-    /// `None` if there is no way, or the position is blocked or off the map. A cost of 2³⁴ (about
-    /// 17 billion) or more is past counting: it reads as infinity, and has no next step.
+    /// `None` if there is no way, or the position is blocked or off the map. A cost of 2³³ (about
+    /// 8.6 billion) or more is past counting: it reads as infinity, and has no next step.
     #[inline]
     pub fn distance(&self, at: T::Pos) -> Option<f32> {
         match self.sheet.totals[self.topology.cell(at)?.index()] {
             NO_WAY | BLOCKED => None,
-            LIMIT => Some(f32::INFINITY),
+            CEILING => Some(f32::INFINITY),
             total => Some(total as f32 / UNIT),
         }
     }

@@ -3,8 +3,8 @@
 use defilade_grid::{Cell, Topology};
 use smallvec::SmallVec;
 
-use super::{BLOCKED, NO_WAY};
-use crate::cost::{self, LIMIT, Units};
+use super::{BLOCKED, CEILING, NO_WAY};
+use crate::cost::{self, Units};
 use crate::error::within;
 use crate::moves::Moves;
 use crate::{Ground, Mover, PathError};
@@ -129,7 +129,7 @@ impl Source<'_> {
             Self::Flight(distances, boldness) => match distances[cell.index()] {
                 NO_WAY | BLOCKED => NO_WAY,
                 distance => {
-                    ((distance as f64 * -f64::from(boldness)) as Units).clamp(-LIMIT, LIMIT)
+                    ((distance as f64 * -f64::from(boldness)) as Units).clamp(-CEILING, CEILING)
                 }
             },
         }

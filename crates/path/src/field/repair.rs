@@ -7,13 +7,11 @@
 use defilade_grid::{Cell, Mix, Patch, Run, Topology};
 
 use super::goals::Source;
-use super::spread::Sheet;
+use super::spread::{Mode, Sheet};
 use super::surface::write_rates;
-use super::{BLOCKED, NO_WAY};
+use super::{BLOCKED, CEILING, NO_WAY};
 use crate::Ground;
-use crate::cost::LIMIT;
 use crate::moves::Moves;
-use crate::queue::Entry;
 
 /// Rates are read again in pieces of this many cells.
 const PIECE: usize = 64;
@@ -56,17 +54,16 @@ impl Sheet {
         if !is_local {
             return None;
         }
-        self.batch.clear();
         for &cell in &self.touched {
             let total = self.totals[cell.index()];
             if total != BLOCKED {
-                let mark = self.best_move(moves, cell).min(starts.get(cell));
-                if mark < total {
-                    self.batch.push(Entry { cell, mark });
+                let offer = self.best_move(moves, cell).min(starts.get(cell));
+                if offer < total {
+                    self.seeds.push((cell, offer));
                 }
             }
         }
-        self.spread::<G, true>(moves);
+        self.spread(moves, Mode::Repair);
         if self.surface.has_links() {
             self.choose_exits_again(moves);
         }
@@ -127,14 +124,14 @@ impl Sheet {
             // Totals that are past counting would vouch for each other in a ring.
             if total == BLOCKED
                 || total == NO_WAY
-                || total < LIMIT && self.best_move(moves, cell).min(starts.get(cell)) <= total
+                || total < CEILING && self.best_move(moves, cell).min(starts.get(cell)) <= total
             {
                 continue;
             }
             self.totals[cell.index()] = NO_WAY;
             self.touch(cell);
             self.surface.around(moves, cell, |from| {
-                if (total + 1).min(LIMIT) <= self.totals[from.index()]
+                if (total + 1).min(CEILING) <= self.totals[from.index()]
                     && self.totals[from.index()] != NO_WAY
                 {
                     self.suspects.push(from);

@@ -1,24 +1,22 @@
 //! Spreads totals outward from the goals, against the direction of travel.
 
-use std::f32::consts::SQRT_2;
-
 use defilade_grid::{Cell, Mix, Topology};
 
+use super::front::Front;
 use super::goals::Source;
 use super::steer::Exit;
 use super::surface::Surface;
-use super::{BLOCKED, NO_WAY};
+use super::wave::{Due, Wave};
+use super::{BLOCKED, CEILING, NO_WAY};
 use crate::Ground;
-use crate::cost::{self, LIMIT, Units};
+use crate::cost::{self, Units};
 use crate::moves::Moves;
-use crate::queue::{Entry, Queue};
-use crate::steps::{Steps, bits, legal_steps};
 
 /// The totals of one field, and the scratch that keeps them.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sheet {
     pub(super) surface: Surface,
-    /// For each slot: the cost to a goal, at most [`LIMIT`]; or [`NO_WAY`], or [`BLOCKED`].
+    /// For each slot: the cost to a goal, at most [`CEILING`]; or [`NO_WAY`], or [`BLOCKED`].
     pub(super) totals: Vec<Units>,
     /// The next move from each linked cell. A plain cell's is worked out when it is read.
     pub(super) exits: Vec<Exit>,
@@ -28,8 +26,9 @@ pub(super) struct Sheet {
     /// Which slots a repair has listed as touched so far. All false between repairs.
     pub(super) is_touched: Vec<bool>,
     /// Cells to spread from, each with its total.
-    pub(super) batch: Vec<Entry>,
-    queue: Queue,
+    pub(super) seeds: Vec<(Cell, Units)>,
+    front: Front,
+    due: Vec<Due>,
 }
 
 impl Sheet {
@@ -43,15 +42,17 @@ impl Sheet {
         let blank = |&rate: &f32| if rate < f32::INFINITY { NO_WAY } else { BLOCKED };
         self.totals.clear();
         self.totals.extend(self.surface.rates.iter().map(blank));
-        self.batch.clear();
         match starts {
             Source::Listed(starts) => {
                 let open = starts.iter().filter(|start| self.totals[start.0.index()] != BLOCKED);
-                self.batch.extend(open.map(|&(cell, mark)| Entry { cell, mark }));
+                self.seeds.extend(open);
+                self.spread(moves, Mode::Blank);
             }
-            Source::Flight(..) => self.list_refuges(moves, starts),
+            Source::Flight(..) => {
+                self.list_refuges(moves, starts);
+                self.spread(moves, Mode::Filled);
+            }
         }
-        self.spread::<G, false>(moves);
         self.exits.clear();
         if self.surface.has_links() {
             moves.topology().for_each_cell(|cell| self.choose_exit(moves, cell));
@@ -66,9 +67,9 @@ impl Sheet {
             }
         });
         moves.topology().for_each_cell(|cell| {
-            let mark = self.totals[cell.index()];
-            if mark != BLOCKED && mark != NO_WAY && mark <= self.best_move(moves, cell) {
-                self.batch.push(Entry { cell, mark });
+            let offer = self.totals[cell.index()];
+            if offer != BLOCKED && offer != NO_WAY && offer <= self.best_move(moves, cell) {
+                self.seeds.push((cell, offer));
             }
         });
     }
@@ -77,100 +78,91 @@ impl Sheet {
     #[inline]
     pub(super) fn best_move<G: Ground>(&self, moves: &Moves<'_, G>, from: Cell) -> Units {
         let mut best = NO_WAY;
-        self.surface.out_of(moves, from, |to, price| {
-            best = best.min(self.totals[to.index()].saturating_add(price));
-        });
-        if best == NO_WAY { best } else { best.min(LIMIT) }
+        match self.surface.steps_at(from) {
+            Some(steps) => best = self.surface.best_plain_step(steps, &self.totals, from).1,
+            None => moves.out_of(from, |step| {
+                let price = step.price(moves.danger(step.cell));
+                best = best.min(self.totals[step.cell.index()].saturating_add(price));
+            }),
+        }
+        if best == NO_WAY { best } else { best.min(CEILING) }
     }
 
-    /// Gives the cells in `batch` their totals, and lowers all others that can be from there.
-    pub(super) fn spread<G: Ground, const RECORD: bool>(&mut self, moves: &Moves<'_, G>) {
-        match self.surface.steps.map(|steps| steps.count) {
-            Some(4) => self.spread_by::<G, RECORD, 4>(moves),
-            Some(6) => self.spread_by::<G, RECORD, 6>(moves),
-            _ => self.spread_by::<G, RECORD, 8>(moves),
+    /// Gives the seeds their totals, and lowers all others that can be from there.
+    pub(super) fn spread<G: Ground>(&mut self, moves: &Moves<'_, G>, mode: Mode) {
+        let Self { surface, totals, touched, seeds, front, due, .. } = self;
+        let Some(least) = seeds.iter().map(|seed| seed.1).min() else { return };
+        front.start(least, cost::units(moves.least_cost));
+        for (cell, total) in seeds.drain(..) {
+            totals[cell.index()] = total;
+            front.push(total, cell.index() as u32);
         }
-    }
-
-    fn spread_by<G: Ground, const RECORD: bool, const WAYS: usize>(
-        &mut self,
-        moves: &Moves<'_, G>,
-    ) {
-        let Self { surface, totals, touched, batch, queue, .. } = self;
-        let totals = &mut totals[..];
-        // The queue counts from 0.
-        let Some(base) = batch.iter().map(|entry| entry.mark).min() else { return };
-        queue.reset(cost::units(moves.least_cost));
-        for &entry in batch.iter() {
-            totals[entry.cell.index()] = entry.mark;
-            queue.push(entry.mark - base, entry);
-        }
-        while queue.advance().is_some() {
-            batch.clear();
-            queue.take(usize::MAX, |entry| batch.push(entry));
-            for &Entry { cell, mark } in batch.iter() {
-                if totals[cell.index()] != mark {
-                    continue;
+        let low_bits = if mode == Mode::Blank { front.low_bits() } else { 0 };
+        let wave = surface.steps.map(|steps| Wave::new(steps, low_bits));
+        while front.advance(totals) {
+            let mut count = take_due(front, totals, &surface.rates, due);
+            if mode == Mode::Repair {
+                touched.extend(due[..count].iter().map(|due| due.cell()));
+            }
+            if surface.has_links() {
+                for index in (0..count).rev() {
+                    if surface.is_linked(due[index].cell()) {
+                        lower_linked(moves, totals, front, due[index].cell());
+                        count -= 1;
+                        due[index] = due[count];
+                    }
                 }
-                if RECORD {
-                    touched.push(cell);
-                }
-                let Some(steps) = surface.steps_at(cell) else {
-                    lower_linked(moves, totals, cell, |entry| queue.push(entry.mark - base, entry));
-                    continue;
-                };
-                let rate = surface.rates[cell.index()];
-                lower_plain::<WAYS>(steps, totals, cell, rate, |entry| {
-                    queue.push(entry.mark - base, entry);
-                });
+            }
+            if let Some(wave) = &wave {
+                wave.lower(totals, front, &due[..count]);
             }
         }
     }
 }
 
-/// Lowers the cells that step to `to`. They are all tested before any branch is taken.
-#[inline(always)]
-fn lower_plain<const WAYS: usize>(
-    steps: &Steps,
-    totals: &mut [Units],
-    to: Cell,
-    rate: f32,
-    mut queue: impl FnMut(Entry),
-) {
-    let offsets = if WAYS == 6 { steps.offsets(to) } else { &steps.offsets[0] };
-    let through = |length| (totals[to.index()] + cost::price(length, rate, 0.0)).min(LIMIT);
-    let straight = through(1.0);
-    let offers = [straight, if WAYS == 8 { through(SQRT_2) } else { straight }];
-    let (mut lowered, mut open) = (0, 0xf0);
-    for direction in 0..WAYS {
-        let total = totals[to.index().wrapping_add_signed(offsets[direction])];
-        lowered |= u8::from(offers[direction / 4] < total) << direction;
-        open |= u8::from(total != BLOCKED) << direction;
-    }
-    if WAYS == 8 {
-        lowered &= legal_steps(open, steps.corners);
-    }
-    for direction in bits(lowered) {
-        let (from, mark) =
-            (to.index().wrapping_add_signed(offsets[direction]), offers[direction / 4]);
-        totals[from] = mark;
-        queue(Entry { cell: Cell::from_index(from), mark });
-    }
+/// What the totals are before a spread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// Only the seeds have any, so each cell that gets one waits in the front until its turn.
+    Blank,
+    /// Other cells have some too.
+    Filled,
+    /// So they do, and the cells that change are to be listed.
+    Repair,
 }
 
+/// Writes the current bucket to the start of `due`, and counts it. A cell that has moved to a lower
+/// bucket has had its turn. Reading the rates here lets their cache misses overlap.
 #[inline(never)]
+fn take_due(front: &mut Front, totals: &[Units], rates: &[f32], due: &mut Vec<Due>) -> usize {
+    let (is_due, rates, mut count) = (front.is_due(), &rates[..totals.len()], 0);
+    front.take(|slots| {
+        if due.len() < count + slots.len() {
+            due.resize(count + slots.len(), Due::default());
+        }
+        let (due, mut kept) = (&mut due[count..], 0);
+        for &slot in slots {
+            let total = totals[slot as usize];
+            due[kept] = Due { total, slot, rate: rates[slot as usize] };
+            kept += usize::from(is_due(total));
+        }
+        count += kept;
+    });
+    count
+}
+
 fn lower_linked<G: Ground>(
     moves: &Moves<'_, G>,
     totals: &mut [Units],
+    front: &mut Front,
     to: Cell,
-    mut queue: impl FnMut(Entry),
 ) {
     let (total, danger) = (totals[to.index()], moves.danger(to));
     moves.leading_to(to, |step| {
-        let mark = (total + step.price(danger)).min(LIMIT);
-        if mark < totals[step.cell.index()] {
-            totals[step.cell.index()] = mark;
-            queue(Entry { cell: step.cell, mark });
+        let offer = (total + step.price(danger)).min(CEILING);
+        if offer < totals[step.cell.index()] {
+            totals[step.cell.index()] = offer;
+            front.push(offer, step.cell.index() as u32);
         }
     });
 }

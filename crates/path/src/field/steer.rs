@@ -1,11 +1,11 @@
 //! Which way a field leads.
 
-use defilade_grid::{Cell, Topology};
+use defilade_grid::{Cell, Topology, Wrap};
 
 use super::spread::Sheet;
-use super::{BLOCKED, FlowField, NO_WAY};
+use super::{BLOCKED, CEILING, FlowField, NO_WAY};
 use crate::Ground;
-use crate::cost::{LIMIT, Units};
+use crate::cost::Units;
 use crate::moves::Moves;
 
 /// The move that a field makes out of a cell.
@@ -16,26 +16,10 @@ pub(super) enum Exit {
     Portal(Cell),
 }
 
-/// Keeps the first of the best moves, if it is no worse than staying.
-struct Choice {
-    to_beat: Units,
-    exit: Exit,
-}
-
-impl Choice {
-    #[inline(always)]
-    fn new(total: Units) -> Self {
-        let to_beat = if total == BLOCKED || total >= LIMIT { LIMIT } else { total + 1 };
-        Self { to_beat, exit: Exit::None }
-    }
-
-    #[inline(always)]
-    fn offer(&mut self, exit: Exit, total_there: Units, price: Units) {
-        let total = total_there.saturating_add(price);
-        if total < self.to_beat {
-            *self = Self { to_beat: total, exit };
-        }
-    }
+/// A cell with this total takes a move that gives less than this: one no worse than staying.
+#[inline(always)]
+fn to_beat(total: Units) -> Units {
+    if total == BLOCKED || total >= CEILING { CEILING } else { total + 1 }
 }
 
 impl Sheet {
@@ -44,24 +28,25 @@ impl Sheet {
         if !self.surface.is_linked(cell) {
             return;
         }
-        let mut choice = Choice::new(self.totals[cell.index()]);
+        let (mut exit, mut best) = (Exit::None, to_beat(self.totals[cell.index()]));
         moves.out_of(cell, |step| {
-            let exit =
-                if step.is_portal() { Exit::Portal(step.cell) } else { Exit::Step(step.cell) };
-            choice.offer(exit, self.totals[step.cell.index()], step.price(moves.danger(step.cell)));
+            let price = step.price(moves.danger(step.cell));
+            let total = self.totals[step.cell.index()].saturating_add(price);
+            if total < best {
+                best = total;
+                exit =
+                    if step.is_portal() { Exit::Portal(step.cell) } else { Exit::Step(step.cell) };
+            }
         });
         self.exits.resize(self.totals.len(), Exit::None);
-        self.exits[cell.index()] = choice.exit;
+        self.exits[cell.index()] = exit;
     }
 
     #[inline]
     fn exit(&self, cell: Cell) -> Exit {
         let Some(steps) = self.surface.steps_at(cell) else { return self.exits[cell.index()] };
-        let mut choice = Choice::new(self.totals[cell.index()]);
-        self.surface.out_of_plain(steps, cell, |to, price| {
-            choice.offer(Exit::Step(to), self.totals[to.index()], price);
-        });
-        choice.exit
+        let (to, total) = self.surface.best_plain_step(steps, &self.totals, cell);
+        if total < to_beat(self.totals[cell.index()]) { Exit::Step(to) } else { Exit::None }
     }
 }
 
@@ -105,10 +90,11 @@ impl<T: Topology> FlowField<T> {
         let total = self.sheet.totals[cell.index()];
         let toward = match self.sheet.exit(cell) {
             Exit::Step(to) => to,
-            Exit::None if matches!(total, BLOCKED | LIMIT | NO_WAY) => return None,
+            Exit::None if matches!(total, BLOCKED | CEILING | NO_WAY) => return None,
             Exit::None | Exit::Portal(_) => cell,
         };
         let target = match under {
+            Some((grid, _)) if grid.wrap() == Wrap::None => grid.center(toward),
             Some((grid, at)) => grid.center_of(grid.nearest_image(at, grid.position(toward))),
             None => self.topology.center(toward),
         };

@@ -1,14 +1,16 @@
 //! A field's own copy of what each cell costs to enter.
 
 use std::f32::consts::SQRT_2;
+use std::hint::select_unpredictable;
 
 use defilade_grid::{Cell, Mix, Run, Topology};
 
+use super::{BLOCKED, NO_WAY};
 use crate::Ground;
 use crate::components::brushes;
 use crate::cost::{self, Units};
 use crate::moves::Moves;
-use crate::steps::{Steps, bits};
+use crate::steps::{Steps, legal_steps};
 
 /// A rate that is past counting, yet no wall.
 const DEAREST: f32 = 1e30;
@@ -79,36 +81,35 @@ impl Surface {
         self.steps.as_ref().filter(|_| !self.is_linked(cell))
     }
 
-    /// Visits the far end and the price of each move out of a plain cell, in a fixed order.
-    #[inline(always)]
-    pub(super) fn out_of_plain(
+    /// The first of the best steps out of a plain cell, and the total that it gives, which is
+    /// [`NO_WAY`] if none leads anywhere. It has no branch on what it reads, so that the cache
+    /// misses of one mover overlap with those of the next.
+    #[inline]
+    pub(super) fn best_plain_step(
         &self,
         steps: &Steps,
+        totals: &[Units],
         from: Cell,
-        mut visit: impl FnMut(Cell, Units),
-    ) {
-        let offsets = steps.offsets(from);
-        for direction in bits(steps.mask(&self.rates, from)) {
+    ) -> (Cell, Units) {
+        let (offsets, rates) = (steps.offsets(from), &self.rates[..totals.len()]);
+        let (mut best, mut open) = ((from.index(), NO_WAY), 0xf0);
+        let mut consider = |direction: usize, length, is_legal: bool| {
             let to = from.index().wrapping_add_signed(offsets[direction]);
-            let length = if steps.count == 8 && direction >= 4 { SQRT_2 } else { 1.0 };
-            visit(Cell::from_index(to), cost::price(length, self.rates[to], 0.0));
+            let total = totals[to].saturating_add(cost::price(length, rates[to], 0.0));
+            let is_open = totals[to] != BLOCKED;
+            best = select_unpredictable(is_legal & is_open & (total < best.1), (to, total), best);
+            is_open
+        };
+        for side in 0..4 {
+            open |= u8::from(consider(side, 1.0, true)) << side;
         }
-    }
-
-    /// Visits the far end and the price of each move out of any cell.
-    #[inline(always)]
-    pub(super) fn out_of<G: Ground>(
-        &self,
-        moves: &Moves<'_, G>,
-        from: Cell,
-        mut visit: impl FnMut(Cell, Units),
-    ) {
-        match self.steps_at(from) {
-            Some(steps) => self.out_of_plain(steps, from, visit),
-            None => {
-                moves.out_of(from, |step| visit(step.cell, step.price(moves.danger(step.cell))))
-            }
+        if steps.count == 8 {
+            let legal = legal_steps(open, steps.corners);
+            (4..8).for_each(|diagonal| _ = consider(diagonal, SQRT_2, legal >> diagonal & 1 == 1));
+        } else if steps.count == 6 {
+            (4..6).for_each(|side| _ = consider(side, 1.0, true));
         }
+        (Cell::from_index(best.0), best.1)
     }
 
     /// Visits every slot from which a move could lead to `to`, whatever the walls.
