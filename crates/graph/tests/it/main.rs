@@ -2,7 +2,9 @@
 
 mod corpus;
 mod graphs;
+mod influence;
 mod passages;
+mod paths;
 mod regions;
 #[cfg(feature = "serde")]
 mod saved;
