@@ -152,6 +152,10 @@ fn nearest_open<G: Ground>(moves: &Moves<'_, G>, center: Cell, radius: f32, out:
     if moves.is_open(center) {
         return out.push(center);
     }
+    // Nodes of a graph may share a point, as on two floors, and no radius means no snapping.
+    if radius == 0.0 {
+        return;
+    }
     let (topology, before) = (moves.topology(), out.len());
     // A grid's disc costs its area, so it pays to look close by first.
     let mut reach = if topology.as_grid().is_some() { radius.min(2.0) } else { radius };
