@@ -4,6 +4,7 @@ use std::fmt;
 
 use defilade_grid::{Cell, Class, Grid, Revision, Terrain, Topology};
 
+use crate::jumps::Jumps;
 use crate::steps::Steps;
 use crate::{Components, Ground, PathError};
 
@@ -27,20 +28,29 @@ use crate::{Components, Ground, PathError};
 pub struct Atlas<T: Topology = Grid> {
     components: Components<T>,
     seen: Revision,
-    /// The legal steps out of each cell. Empty unless the map has [`Steps`].
+    /// The legal steps out of each open cell. Empty unless the map has [`Steps`].
     masks: Vec<u8>,
+    jumps: Option<Jumps>,
+    /// Scratch for updates.
+    changed: Vec<Cell>,
 }
+
+/// With more than one changed mask for this many slots, it is cheaper to fill the jump tables afresh.
+const SLOTS_PER_CHANGE: usize = 128;
 
 impl<T: Topology> Atlas<T> {
     /// Surveys the whole terrain.
     pub fn new(terrain: &Terrain<T>, class: Class) -> Self {
-        let mut masks = Vec::new();
-        if let Some(steps) = Steps::of(terrain.topology()) {
-            let costs = terrain.costs(class);
+        let (mut masks, costs) = (Vec::new(), terrain.costs(class));
+        let jumps = Steps::of(terrain.topology()).and_then(|steps| {
             masks.resize(costs.len(), 0);
-            terrain.topology().for_each_cell(|cell| masks[cell.index()] = steps.mask(costs, cell));
-        }
-        Self { components: Components::new(terrain, class), seen: terrain.revision(), masks }
+            terrain
+                .topology()
+                .for_each_cell(|cell| masks[cell.index()] = mask(&steps, costs, cell));
+            Jumps::new(steps, &masks)
+        });
+        let components = Components::new(terrain, class);
+        Self { components, seen: terrain.revision(), masks, jumps, changed: Vec::new() }
     }
 
     /// Catches up with the terrain's edits, at a cost that follows what they changed. Given
@@ -49,17 +59,26 @@ impl<T: Topology> Atlas<T> {
         let Some(edits) = terrain.edits_since(self.seen) else {
             return *self = Self::new(terrain, self.class());
         };
+        self.changed.clear();
         if let Some(steps) = Steps::of(terrain.topology()) {
             let costs = terrain.costs(self.class());
+            let mut refresh = |cell: Cell| {
+                let new = mask(&steps, costs, cell);
+                if std::mem::replace(&mut self.masks[cell.index()], new) != new {
+                    self.changed.push(cell);
+                }
+            };
             for edit in edits.filter(|edit| edit.movement) {
-                terrain.topology().steps_in(
-                    edit.cell,
-                    |_| true,
-                    |cell, _| {
-                        self.masks[cell.index()] = steps.mask(costs, cell);
-                    },
-                );
+                refresh(edit.cell);
+                terrain.topology().steps_in(edit.cell, |_| true, |cell, _| refresh(cell));
             }
+        }
+        match &mut self.jumps {
+            Some(jumps) if self.changed.len() > 64 + self.masks.len() / SLOTS_PER_CHANGE => {
+                jumps.rebuild(&self.masks);
+            }
+            Some(jumps) => jumps.repair(&self.masks, &mut self.changed),
+            None => {}
         }
         self.components.update(terrain);
         self.seen = terrain.revision();
@@ -81,6 +100,14 @@ impl<T: Topology> Atlas<T> {
         Charted { terrain, atlas: self }
     }
 
+    pub(crate) fn masks(&self) -> &[u8] {
+        &self.masks
+    }
+
+    pub(crate) fn jumps(&self) -> Option<&Jumps> {
+        self.jumps.as_ref()
+    }
+
     /// The atlas that some ground has for a class.
     pub(crate) fn of(
         ground: &impl Ground<Topology = T>,
@@ -94,6 +121,11 @@ impl<T: Topology> Atlas<T> {
             _ => Ok(None),
         }
     }
+}
+
+#[inline]
+fn mask(steps: &Steps, costs: &[f32], cell: Cell) -> u8 {
+    if costs[cell.index()].is_finite() { steps.mask(costs, cell) } else { 0 }
 }
 
 /// Whether a cost, toll or portal may have changed since `seen`.

@@ -1,5 +1,7 @@
 //! Costs as integers, which sum exactly and in any order.
 
+use defilade_grid::{Cell, View};
+
 /// A cost in units of 2⁻²⁷: fine enough to hold the least tile cost to 0.001%.
 pub(crate) type Units = i64;
 
@@ -20,7 +22,11 @@ pub(crate) fn units(cost: f32) -> Units {
 /// downhill always ends.
 #[inline(always)]
 pub(crate) fn price(length: f32, rate: f32, toll: f32) -> Units {
-    units(length * rate + toll).max(1)
+    // The same as `units(…).max(1)`, but in shifts, which vectorise where a cast does not.
+    let bits = (length * rate + toll).to_bits().min((LIMIT as f32 / UNIT).to_bits());
+    let significand = u64::from(bits) << 40 | 1 << 63;
+    let shift = 63 + (1.0 / UNIT).to_bits() / (1 << 23) - (bits >> 23);
+    (significand >> shift.min(63)) as Units
 }
 
 /// A budget and a hair more, as it is the rounded form of a sum of rounded costs.
@@ -32,4 +38,10 @@ pub(crate) fn with_slack(budget: Units) -> Units {
 #[inline(always)]
 pub(crate) fn danger(sum: f32) -> f32 {
     if sum > 0.0 { sum } else { 0.0 }
+}
+
+/// The danger in a cell, summed as a [`Mix`](defilade_grid::Mix) of these views would.
+#[inline(always)]
+pub(crate) fn danger_in(views: &[View<'_>], cell: Cell) -> f32 {
+    danger(views.iter().fold(0.0, |sum, view| sum + view.get(cell)))
 }

@@ -7,6 +7,7 @@ mod error;
 mod field;
 mod flood;
 mod ground;
+mod jumps;
 mod mover;
 mod moves;
 mod queue;

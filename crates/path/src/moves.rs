@@ -82,7 +82,7 @@ impl<'a, G: Ground> Moves<'a, G> {
 
     #[inline]
     pub(crate) fn danger(&self, cell: Cell) -> f32 {
-        cost::danger(self.views.iter().fold(0.0, |sum, view| sum + view.get(cell)))
+        cost::danger_in(self.views, cell)
     }
 
     /// The toll on a step: for a wide mover, the dearest that any part of it meets.

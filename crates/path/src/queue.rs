@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
 use defilade_grid::Cell;
 
@@ -44,8 +45,9 @@ pub(crate) struct Queue {
     shift: u32,
     /// The number of the lowest bucket that may hold anything.
     current: i64,
+    /// No bucket of the ring with a higher number holds anything.
+    highest: i64,
     ring: Box<[Bucket; RING]>,
-    occupied: [u64; RING / 64],
     nodes: Vec<Node>,
     free: u32,
     far: BinaryHeap<Reverse<(Units, Entry)>>,
@@ -57,7 +59,7 @@ impl Default for Queue {
             shift: 0,
             current: 0,
             ring: Box::new([EMPTY; RING]),
-            occupied: [0; RING / 64],
+            highest: 0,
             nodes: Vec::new(),
             free: NONE,
             far: BinaryHeap::new(),
@@ -71,7 +73,7 @@ impl Queue {
         self.shift = width.max(1).ilog2();
         self.current = 0;
         self.ring.fill(EMPTY);
-        self.occupied.fill(0);
+        self.highest = 0;
         self.nodes.clear();
         self.free = NONE;
         self.far.clear();
@@ -80,35 +82,44 @@ impl Queue {
     /// Queues an entry. A key below the current bucket goes into that bucket.
     #[inline(always)]
     pub(crate) fn push(&mut self, key: Units, entry: Entry) {
-        let number = (key >> self.shift).max(self.current);
-        if number - self.current >= RING as i64 {
-            return self.push_far(key, entry);
-        }
-        let slot = number as usize % RING;
-        let bucket = &mut self.ring[slot];
-        let node = Node { mark: entry.mark, cell: entry.cell, next: bucket.head };
-        bucket.least = bucket.least.min(key);
-        self.occupied[slot / 64] |= 1 << (slot % 64);
-        if let Some(spare) = self.nodes.get_mut(self.free as usize) {
-            bucket.head = self.free;
-            self.free = std::mem::replace(spare, node).next;
-        } else {
-            bucket.head = self.nodes.len() as u32;
-            self.nodes.push(node);
-        }
+        self.extend([(key, entry)]);
     }
 
-    #[cold]
-    fn push_far(&mut self, key: Units, entry: Entry) {
-        self.far.push(Reverse((key, entry)));
+    /// [`push`](Self::push) for many entries, with the queue's state kept in registers.
+    #[inline(always)]
+    pub(crate) fn extend(&mut self, entries: impl IntoIterator<Item = (Units, Entry)>) {
+        let (shift, current, mut free) = (self.shift, self.current, self.free);
+        let ring = &mut *self.ring;
+        for (key, entry) in entries {
+            let number = (key >> shift) - current;
+            let number = select_unpredictable(number < 0, 0, number);
+            if number >= RING as i64 {
+                push_far(&mut self.far, key, entry);
+                continue;
+            }
+            let bucket = &mut ring[(current + number) as usize % RING];
+            let node = Node { mark: entry.mark, cell: entry.cell, next: bucket.head };
+            bucket.least = select_unpredictable(key < bucket.least, key, bucket.least);
+            if let Some(spare) = self.nodes.get_mut(free as usize) {
+                bucket.head = free;
+                free = std::mem::replace(spare, node).next;
+            } else {
+                bucket.head = self.nodes.len() as u32;
+                self.nodes.push(node);
+            }
+            self.highest = self.highest.max(current + number);
+        }
+        self.free = free;
     }
 
     /// Moves on to the lowest bucket that holds anything, and gives a key that no entry is below.
     #[inline]
     pub(crate) fn advance(&mut self) -> Option<Units> {
         if self.ring[self.current as usize % RING].head == NONE {
-            self.current = match self.gap() {
-                Some(gap) => self.current + gap as i64,
+            self.current = match (self.current..=self.highest)
+                .find(|&number| self.ring[number as usize % RING].head != NONE)
+            {
+                Some(number) => number,
                 None => self.far.peek()?.0.0 >> self.shift,
             };
             while let Some(&Reverse((key, entry))) = self.far.peek()
@@ -135,21 +146,11 @@ impl Queue {
         (self.ring[slot].head, self.free) = (head, free);
         if head == NONE {
             self.ring[slot] = EMPTY;
-            self.occupied[slot / 64] &= !(1 << (slot % 64));
         }
     }
+}
 
-    /// How far round the ring the next occupied bucket is.
-    #[inline]
-    fn gap(&self) -> Option<usize> {
-        let mut gap = 0;
-        while gap < RING {
-            let slot = (self.current as usize + gap) % RING;
-            match self.occupied[slot / 64] >> (slot % 64) {
-                0 => gap += 64 - slot % 64,
-                bits => return Some(gap + bits.trailing_zeros() as usize),
-            }
-        }
-        None
-    }
+#[cold]
+fn push_far(far: &mut BinaryHeap<Reverse<(Units, Entry)>>, key: Units, entry: Entry) {
+    far.push(Reverse((key, entry)));
 }

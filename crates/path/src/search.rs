@@ -1,12 +1,16 @@
 //! A* that can stop after any expansion and go on later.
 
 mod goals;
+mod lattice;
+mod leap;
 mod marks;
+mod method;
 mod smooth;
 mod trace;
 
 use defilade_grid::{Cell, Topology};
 use goals::Goals;
+use lattice::Lists;
 use marks::{Marks, flip};
 use smooth::{Lines, smooth};
 use trace::{Leg, trace};
@@ -23,19 +27,37 @@ use crate::{Atlas, Ground, PathError, Route};
 /// The most entries taken from the queue at once.
 const BATCH: usize = 32;
 
+/// The gap of a cell that will do as a goal: less than any distance.
+const ARRIVED: f32 = -1.0;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Search {
     pub(crate) expanded: usize,
     options: Options,
     start: Option<Cell>,
     goals: Goals,
+    /// Whether this is a jump point search, whose marks and keys are lengths of its own.
+    leaps: bool,
     marks: Marks,
     queue: Queue,
-    /// Taken from the queue, and not yet expanded. A budget never changes what is in a batch.
-    batch: Vec<Entry>,
-    /// The best place to end so far, and its gap to a goal: 0 if it will do as one.
+    batch: Batch,
+    lists: Box<Lists>,
+    /// The best place to end so far, after its gap to a goal.
     best: Option<(f32, Entry)>,
     legs: Vec<Leg>,
+}
+
+/// Entries taken from the queue. A budget may pause a batch, but never changes what is in one.
+#[derive(Clone, Debug)]
+struct Batch {
+    entries: [Entry; BATCH],
+    left: std::ops::Range<usize>,
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self { entries: [Entry { cell: Cell::from_index(0), mark: 0 }; _], left: 0..0 }
+    }
 }
 
 impl Search {
@@ -57,13 +79,19 @@ impl Search {
             self.goals.keep_connected(topology, atlas.components(), start)?;
         }
         (self.options, self.start, self.best) = (options, Some(start), None);
+        self.leaps = atlas.is_some_and(|atlas| self.can_leap(moves, atlas, start));
         self.marks.reset(topology.frame().slots());
-        self.batch.clear();
-        // A graph's steps may be of any length, so only exact ties share a bucket there.
-        self.queue.reset(topology.as_grid().map_or(1, |_| cost::units(moves.least_cost)));
-        let entry = Entry { cell: start, mark: flip(0) };
-        self.marks.offer(entry);
-        self.queue.push(self.goals.estimate(topology, start), entry);
+        self.batch.left = 0..0;
+        let (width, mark, key) = if self.leaps {
+            (leap::BUCKET_WIDTH, leap::mark(0, start), 0)
+        } else {
+            // A graph's steps may be of any length, so only exact ties share a bucket there.
+            let width = topology.as_grid().map_or(1, |_| cost::units(moves.least_cost) / 2);
+            (width, flip(0), self.goals.estimate(topology, start))
+        };
+        self.queue.reset(width);
+        self.marks.offer(Entry { cell: start, mark });
+        self.queue.push(key, Entry { cell: start, mark });
         Ok(())
     }
 
@@ -71,79 +99,102 @@ impl Search {
     pub(crate) fn run<G: Ground>(
         &mut self,
         moves: &Moves<'_, G>,
-        _atlas: Option<&Atlas<G::Topology>>,
-        mut budget: usize,
+        atlas: Option<&Atlas<G::Topology>>,
+        budget: usize,
         route: &mut Route<Pos<G>>,
     ) -> Result<bool, PathError> {
-        while !self.batch.is_empty() || self.refill(moves.topology())? {
-            if budget == 0 {
-                return Ok(false);
-            }
-            let entry = self.batch.remove(0);
-            self.expand(moves, entry);
-            budget -= 1;
-            self.expanded += 1;
+        self.legs.clear();
+        if !self.explore(moves, atlas, budget)? {
+            return Ok(false);
         }
-        self.write(moves, route).map(|()| true)
-    }
-
-    /// Takes the next batch, unless the search is over.
-    fn refill(&mut self, topology: &impl Topology) -> Result<bool, PathError> {
-        while self.batch.is_empty() {
-            let Some(floor) = self.queue.advance() else { return Ok(false) };
-            if self.has_arrived(floor) {
-                return Ok(false);
-            }
-            if floor >= LIMIT {
-                return Err(PathError::Overflow);
-            }
-            self.queue.take(BATCH, |entry| {
-                if entry.mark == self.marks.get(entry.cell) {
-                    self.batch.push(entry);
-                }
-            });
-            for &entry in &self.batch {
-                let gap = match self.goals.accept(topology, entry.cell) {
-                    true => -1.0,
-                    false if self.options.partial => self.goals.gap(topology, entry.cell),
-                    false => continue,
-                };
-                if self.best.is_none_or(|(least, best)| (gap, best.mark) < (least, entry.mark)) {
-                    self.best = Some((gap, entry));
-                }
-            }
+        let ((gap, end), start) = self.best.zip(self.start).ok_or(PathError::Unreachable)?;
+        if !self.leaps {
+            trace(moves, &self.marks, end.cell, &mut self.legs)?;
         }
+        route.partial = gap != ARRIVED;
+        self.write(moves, start, route);
         Ok(true)
     }
 
-    fn has_arrived(&self, floor: Units) -> bool {
-        self.best.is_some_and(|(gap, best)| gap < 0.0 && flip(best.mark) <= floor + (floor >> 22))
-    }
-
-    fn expand<G: Ground>(&mut self, moves: &Moves<'_, G>, from: Entry) {
-        moves.out_of(from.cell, |step| {
-            let danger = moves.danger(step.cell);
-            let entry = Entry { cell: step.cell, mark: from.mark - step.price(danger) };
-            if danger <= self.options.ceiling && self.marks.offer(entry) {
-                let estimate = self.goals.estimate(moves.topology(), step.cell);
-                self.queue.push(flip(entry.mark) + estimate, entry);
-            }
-        });
-    }
-
-    fn write<G: Ground>(
+    /// Expands batches until the search is over, which it tells, or the budget is spent.
+    #[inline(always)]
+    fn drive(
         &mut self,
-        moves: &Moves<'_, G>,
-        route: &mut Route<Pos<G>>,
-    ) -> Result<(), PathError> {
-        let ((gap, end), start) = self.best.zip(self.start).ok_or(PathError::Unreachable)?;
-        self.legs.clear();
-        trace(moves, &self.marks, end.cell, &mut self.legs)?;
+        topology: &impl Topology,
+        mut budget: usize,
+        mut expand: impl FnMut(&[Entry], &mut Lists, &mut Marks, &mut Queue, &Goals),
+    ) -> Result<bool, PathError> {
+        loop {
+            if self.batch.left.is_empty() {
+                let Some(floor) = self.queue.advance().filter(|&floor| !self.has_arrived(floor))
+                else {
+                    return Ok(true);
+                };
+                if floor >= LIMIT {
+                    return Err(PathError::Overflow);
+                }
+                self.refill(topology);
+            }
+            let count = self.batch.left.len().min(budget);
+            let entries = &self.batch.entries[self.batch.left.start..][..count];
+            expand(entries, &mut self.lists, &mut self.marks, &mut self.queue, &self.goals);
+            self.batch.left.start += count;
+            self.expanded += count;
+            budget -= count;
+            if !self.batch.left.is_empty() {
+                return Ok(false);
+            }
+        }
+    }
+
+    /// Takes the next batch, leaving out entries whose cells have improved since.
+    #[inline(always)]
+    fn refill(&mut self, topology: &impl Topology) {
+        let mut count = 0;
+        self.queue.take(BATCH, |entry| {
+            self.batch.entries[count % BATCH] = entry;
+            count += usize::from(entry.mark == self.marks.get(entry.cell));
+        });
+        self.batch.left = 0..count;
+        let only_goal = self.goals.only().filter(|_| !self.options.partial);
+        if let Some(cell) = only_goal {
+            let mark = self.marks.get(cell);
+            self.best = (mark > 0).then_some((ARRIVED, Entry { cell, mark }));
+        } else {
+            self.look_for_ends(topology);
+        }
+    }
+
+    fn look_for_ends(&mut self, topology: &impl Topology) {
+        for &entry in &self.batch.entries[self.batch.left.clone()] {
+            let gap = match self.goals.accept(topology, entry.cell) {
+                true => ARRIVED,
+                false if self.options.partial => self.goals.gap(topology, entry.cell),
+                false => continue,
+            };
+            if self.best.is_none_or(|(least, best)| (gap, best.mark) < (least, entry.mark)) {
+                self.best = Some((gap, entry));
+            }
+        }
+    }
+
+    /// Whether a goal has been reached for no more than any route that is left would cost.
+    #[inline(always)]
+    fn has_arrived(&self, floor: Units) -> bool {
+        self.best.is_some_and(|(gap, best)| {
+            let total = if self.leaps { leap::length(best.mark) } else { flip(best.mark) };
+            // Estimates are rounded, and a tie that is missed has to be searched to its end.
+            gap == ARRIVED && total - (total >> 22) <= floor
+        })
+    }
+
+    fn write<G: Ground>(&mut self, moves: &Moves<'_, G>, start: Cell, route: &mut Route<Pos<G>>) {
         let topology = moves.topology();
         let list = |legs: &[Leg], positions: &mut Vec<_>| {
             positions.push(topology.position(start));
             positions.extend(legs.iter().map(|leg| topology.position(leg.to)));
         };
+        self.legs.reverse();
         route.cells.clear();
         route.waypoints.clear();
         list(&self.legs, &mut route.cells);
@@ -151,9 +202,8 @@ impl Search {
             smooth(&Lines { moves, grid, ceiling: self.options.ceiling }, start, &mut self.legs);
             list(&self.legs, &mut route.waypoints);
         }
-        route.totals = Totals::default();
-        self.legs.iter().for_each(|leg| route.totals += leg.totals);
-        route.partial = gap >= 0.0;
-        Ok(())
+        let mut totals = Totals::default();
+        self.legs.iter().for_each(|leg| totals += leg.totals);
+        route.totals = totals;
     }
 }

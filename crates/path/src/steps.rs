@@ -51,12 +51,23 @@ impl Steps {
     /// A bit for each step that may be taken out of a cell, given each cell's cost.
     #[inline(always)]
     pub(crate) fn mask(&self, costs: &[f32], cell: Cell) -> u8 {
+        match self.count {
+            8 => self.mask_of::<8>(costs, cell),
+            6 => self.mask_of::<6>(costs, cell),
+            _ => self.mask_of::<4>(costs, cell),
+        }
+    }
+
+    /// [`mask`](Self::mask), where `N` is known to be the number of neighbours.
+    #[inline(always)]
+    pub(crate) fn mask_of<const N: usize>(&self, costs: &[f32], cell: Cell) -> u8 {
+        let offsets = if N == 6 { self.offsets(cell) } else { &self.offsets[0] };
         let mut open = 0;
-        for (direction, &offset) in self.offsets(cell)[..self.count].iter().enumerate() {
+        for (direction, &offset) in offsets[..N].iter().enumerate() {
             let cost = costs[cell.index().wrapping_add_signed(offset)];
             open |= u8::from(cost < f32::INFINITY) << direction;
         }
-        if self.kind == Kind::Square8 { legal_steps(open, self.corners) } else { open }
+        if N == 8 { legal_steps(open, self.corners) } else { open }
     }
 }
 

@@ -19,8 +19,6 @@ pub(super) struct Goals {
     /// In order, and each once.
     pub(super) cells: Vec<Cell>,
     pub(super) range: f32,
-    /// The goals are all blocked, and serve only to aim a partial route.
-    pub(super) are_blocked: bool,
     /// The most by which the range shortens a walk.
     pub(super) slack: f32,
     /// The least cost of a length of 1.
@@ -59,8 +57,8 @@ impl Goals {
                 nearest_open(moves, self.cells[goal], snap, &mut self.cells);
             }
         }
-        self.are_blocked = self.range == 0.0 && self.cells.len() == asked;
-        if asked == 1 || self.are_blocked && !options.partial {
+        let are_blocked = self.range == 0.0 && self.cells.len() == asked;
+        if asked == 1 || are_blocked && !options.partial {
             return Err(PathError::GoalBlocked);
         }
         self.cells.drain(..if self.cells.len() > asked { asked } else { 1 });
@@ -107,6 +105,12 @@ impl Goals {
             joined
         });
         if self.cells.is_empty() { Err(PathError::Unreachable) } else { Ok(()) }
+    }
+
+    /// The goal, if a route may end in one cell only.
+    #[inline(always)]
+    pub(super) fn only(&self) -> Option<Cell> {
+        (self.cells.len() == 1 && self.range == 0.0).then(|| self.cells[0])
     }
 
     /// Whether a route may end in this cell.

@@ -47,16 +47,16 @@ impl Marks {
         let is_better = entry.mark > self.get(entry.cell);
         if is_better {
             self.values[entry.cell.index()] = entry.mark;
-            self.note(&[entry]);
+            self.note(&[entry.cell]);
         }
         is_better
     }
 
     /// Records cells whose values were written.
     #[inline(always)]
-    pub(super) fn note(&mut self, entries: &[Entry]) {
+    pub(super) fn note(&mut self, cells: &[Cell]) {
         if self.touched.len() < self.values.len() / SLOTS_PER_ENTRY {
-            self.touched.extend(entries.iter().map(|entry| entry.cell));
+            self.touched.extend_from_slice(cells);
         } else {
             self.touched_too_many = true;
         }

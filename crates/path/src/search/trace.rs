@@ -15,7 +15,8 @@ pub(super) struct Leg {
 }
 
 impl Leg {
-    fn new(to: Cell, step: Step, danger: f32) -> Self {
+    #[inline]
+    pub(super) fn new(to: Cell, step: Step, danger: f32) -> Self {
         let length = f64::from(step.length);
         let totals = Totals {
             length: if step.is_portal() { 0.0 } else { length },
@@ -26,7 +27,7 @@ impl Leg {
     }
 }
 
-/// Lists the moves from the start to `end`.
+/// Lists the moves from `end` back to the start.
 ///
 /// No parents are stored: each cell is entered from the neighbour that makes it cheapest. Marks
 /// rise strictly on the way back, so this ends at the start even if danger has changed.
@@ -51,6 +52,5 @@ pub(super) fn trace<G: Ground>(
         legs.push(Leg::new(cell, step, danger));
         cell = step.cell;
     }
-    legs.reverse();
     Ok(())
 }

@@ -1,9 +1,15 @@
 //! The tests of routes, fields and ranges.
 
 mod components;
+mod faults;
 mod field_faults;
 mod fields;
+mod jumps;
+mod moving_ai;
 mod plain;
 mod ranges;
+mod requests;
+mod routes;
+mod smoothing;
 mod warm;
 mod worlds;

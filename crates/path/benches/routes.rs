@@ -1,0 +1,88 @@
+//! Routes by each method, short routes on maps of two sizes, and the upkeep of an atlas.
+
+use std::hint::black_box;
+
+use criterion::Criterion;
+use defilade_grid::{Class, Field, Grid, Kind, Mix, Stagger, Terrain, Tile, Topology};
+use defilade_path::{Atlas, FnGround, Ground, Request, Router};
+
+/// Blocks of buildings, of several sizes, with streets between them.
+fn town(kind: Kind, side: u32) -> Terrain {
+    let tile = |[x, y]: [i32; 2]| {
+        let size = 10 + (x / 32 * 7 + y / 32 * 13) % 19;
+        if (2..size).contains(&(x % 32)) && (2..size).contains(&(y % 32)) {
+            Tile::WALL
+        } else {
+            Tile::OPEN
+        }
+    };
+    Terrain::from_fn(Grid::new(kind, side, side).unwrap(), tile).unwrap()
+}
+
+fn threat(grid: &Grid) -> Field {
+    Field::from_fn(grid, |[x, y]| 4.0 * (x as f32 / 23.0).sin() * (y as f32 / 31.0).cos())
+}
+
+fn time(
+    criterion: &mut Criterion,
+    name: &str,
+    ground: &impl Ground<Topology = Grid>,
+    to: [i32; 2],
+    danger: Mix<'_>,
+) {
+    let (mut router, request) = (Router::new(), Request::new([0, 0], to));
+    criterion.bench_function(name, |bencher| {
+        bencher.iter(|| router.find(ground, black_box(&request), &danger).unwrap().cost());
+    });
+}
+
+fn main() {
+    let criterion = &mut Criterion::default().configure_from_args();
+    for (name, kind) in
+        [("square4", Kind::Square4), ("square8", Kind::Square8), ("hex", Kind::Hex(Stagger::OddR))]
+    {
+        let (terrain, far) = (town(kind, 512), [511, 400]);
+        let (atlas, danger) = (Atlas::new(&terrain, Class::WALKING), threat(terrain.grid()));
+        let (grid, costs) = (terrain.grid(), terrain.costs(Class::WALKING));
+        let closure = FnGround::new(grid, 1.0, |at| {
+            grid.cell(at).map_or(f32::INFINITY, |cell| costs[cell.index()])
+        });
+        time(criterion, &format!("{name}/plain"), &atlas.over(&terrain), far, Mix::new());
+        time(criterion, &format!("{name}/danger"), &atlas.over(&terrain), far, Mix::from(&danger));
+        time(criterion, &format!("{name}/danger, no atlas"), &terrain, far, Mix::from(&danger));
+        time(criterion, &format!("{name}/danger, closure"), &closure, far, Mix::from(&danger));
+    }
+    for side in [256, 4096] {
+        let terrain = town(Kind::Square8, side);
+        let (atlas, danger) = (Atlas::new(&terrain, Class::WALKING), threat(terrain.grid()));
+        time(
+            criterion,
+            &format!("short/plain/{side}"),
+            &atlas.over(&terrain),
+            [32, 20],
+            Mix::new(),
+        );
+        time(
+            criterion,
+            &format!("short/danger/{side}"),
+            &atlas.over(&terrain),
+            [32, 20],
+            Mix::from(&danger),
+        );
+    }
+
+    let mut terrain = town(Kind::Square8, 512);
+    criterion.bench_function("atlas/new", |bencher| {
+        bencher.iter(|| Atlas::new(&terrain, Class::WALKING))
+    });
+    let mut atlas = Atlas::new(&terrain, Class::WALKING);
+    criterion.bench_function("atlas/build and clear a wall", |bencher| {
+        bencher.iter(|| {
+            for tile in [Tile::WALL, Tile::OPEN] {
+                terrain.set([255, 255], tile).unwrap();
+                atlas.update(&terrain);
+            }
+        });
+    });
+    criterion.final_summary();
+}

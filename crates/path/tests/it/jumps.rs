@@ -1,0 +1,90 @@
+//! Jump point search, on maps that are large and open enough to be jumped over.
+
+use defilade_grid::{Class, Grid, Kind, Mix, Terrain, Tile};
+use defilade_path::{Atlas, Mover, Progress, Request, Router};
+use defilade_testkit::config;
+use fastrand::Rng;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::plain::{Plain, is_close};
+use crate::routes::price;
+
+fn anywhere(grid: &Grid, random: &mut Rng) -> [i32; 2] {
+    [grid.width(), grid.height()].map(|side| random.i32(0..side as i32))
+}
+
+/// Builds or clears a small rectangle.
+fn edit(terrain: &mut Terrain, open: Tile, random: &mut Rng) {
+    let ([left, top], reach) = (anywhere(terrain.grid(), random), random.i32(1..9));
+    let tile = if random.u8(..4) == 0 { open } else { Tile::WALL };
+    let (width, height) = (random.i32(1..=reach), random.i32(1..=reach));
+    for number in 0..width * height {
+        // The part that is off the map is refused.
+        terrain.set([left + number % width, top + number / width], tile).ok();
+    }
+}
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    fn jumps_find_the_cheapest_route_under_edits(
+        kind in select(&[Kind::Square4, Kind::Square8][..]),
+        [width, height] in select(&[[12, 12], [24, 24], [45, 45], [300, 6], [6, 300]][..]),
+        cost in select(&[1.0, 0.3][..]),
+        seed: u64,
+    ) {
+        let (open, mut random) = (Tile::OPEN.with_cost(cost), Rng::with_seed(seed));
+        let mut terrain = Terrain::from_fn(Grid::new(kind, width, height).unwrap(), |_| open).unwrap();
+        let (mut atlas, mut router) = (Atlas::new(&terrain, Class::WALKING), Router::new());
+        for _ in 0..8 {
+            (0..random.u8(1..6)).for_each(|_| edit(&mut terrain, open, &mut random));
+            atlas.update(&terrain);
+            let fresh = Atlas::new(&terrain, Class::WALKING);
+            let plain = Plain::new(&terrain, Mover::default(), &Mix::new());
+            let from = anywhere(terrain.grid(), &mut random);
+            let walks = plain.walks(&[from]);
+            for _ in 0..20 {
+                let to = anywhere(terrain.grid(), &mut random);
+                let request = Request::new(from, to);
+                let found = router.find(&atlas.over(&terrain), &request, Mix::new()).ok().cloned();
+                let right = walks[plain.index(to)].filter(|_| plain.open[plain.index(from)]);
+                prop_assert!(is_close(found.as_ref().map(|route| route.cost()), right), "{found:?} {right:?}");
+                let Some(found) = found else { continue };
+                prop_assert!(is_close(Some(found.cost()), price(&plain, &found)));
+                prop_assert_eq!((found.cells()[0], found.end()), (from, to));
+
+                let expanded = router.expanded();
+                router.start(&request);
+                loop {
+                    if let Progress::Found(route) = router.resume(&fresh.over(&terrain), Mix::new(), 1).unwrap() {
+                        break prop_assert_eq!(route, &found);
+                    }
+                }
+                prop_assert_eq!(router.expanded(), expanded);
+            }
+        }
+    }
+}
+
+#[test]
+fn open_ground_is_jumped_only_while_it_has_one_cost() {
+    for kind in [Kind::Square4, Kind::Square8] {
+        let mut terrain = Terrain::new(Grid::new(kind, 200, 200).unwrap());
+        (0..150).for_each(|y| terrain.set([100, y], Tile::WALL).unwrap());
+        let (mut atlas, mut router) = (Atlas::new(&terrain, Class::WALKING), Router::new());
+        let expanded = [1.0, 2.0, 1.0].map(|cost| {
+            terrain.set([199, 199], Tile::OPEN.with_cost(cost)).unwrap();
+            atlas.update(&terrain);
+            router
+                .find(&atlas.over(&terrain), &Request::new([0, 0], [199, 0]), Mix::new())
+                .unwrap();
+            router.expanded()
+        });
+        assert!(
+            expanded[0] < 10 && expanded[1] > 1000 && expanded[2] == expanded[0],
+            "{expanded:?}"
+        );
+    }
+}
