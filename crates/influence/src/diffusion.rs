@@ -1,7 +1,7 @@
 //! The layer that spreads from cell to cell, a step at a time.
 
+mod held;
 mod kernel;
-mod propagators;
 #[cfg(feature = "serde")]
 mod saved;
 mod ways;
@@ -10,10 +10,11 @@ use std::fmt;
 use std::time::Duration;
 
 use defilade_grid::{Class, Field, Grid, Mix, Terrain, Topology};
+use held::Held;
 use kernel::{Rates, Rows};
-use propagators::Propagators;
 use ways::Ways;
 
+use crate::roster::Roster;
 use crate::stack::same_map;
 use crate::{InfluenceError, Layer, LayerError, SourceId, Update};
 
@@ -45,12 +46,12 @@ use crate::{InfluenceError, Layer, LayerError, SourceId, Update};
 /// ```
 #[derive(Clone)]
 pub struct Diffusion<T: Topology = Grid> {
-    topology: T,
+    sources: Roster<T>,
     options: Options,
     /// The time that has passed since the last step was due.
     carried: Duration,
     field: Field,
-    sources: Propagators,
+    held: Held,
     ways: Ways,
     rows: Rows,
 }
@@ -71,19 +72,20 @@ const MAX_STEPS: u128 = 256;
 impl<T: Topology> Diffusion<T> {
     /// A layer of zeros with no sources over the terrain's map.
     pub fn new(terrain: &Terrain<T>) -> Self {
-        Self::over(terrain.topology().clone())
+        let topology = terrain.topology();
+        Self::of(Roster::new(topology.clone()), Field::new(topology.frame()))
     }
 
-    fn over(topology: T) -> Self {
+    fn of(sources: Roster<T>, field: Field) -> Self {
         let period = Duration::from_millis(100);
         Self {
             options: Options { decay: 0.3, blend: 0.5, class: Class::WALKING, period },
             carried: Duration::ZERO,
-            field: Field::new(topology.frame()),
-            sources: Propagators::new(),
+            sources,
+            field,
+            held: Held::default(),
             ways: Ways::default(),
             rows: Rows::default(),
-            topology,
         }
     }
 
@@ -131,7 +133,9 @@ impl<T: Topology> Diffusion<T> {
     /// If it is off the map, its strength is not finite, or the magnitudes in its cell would add
     /// up to over 10³⁰.
     pub fn insert(&mut self, at: T::Pos, strength: f32) -> Result<SourceId, InfluenceError> {
-        self.sources.insert(self.place(at)?, strength)
+        held::admit(&self.sources, None, at, strength)?;
+        self.held.is_current = false;
+        self.sources.insert(at, strength)
     }
 
     /// Moves a source. What it leaves behind fades.
@@ -139,8 +143,7 @@ impl<T: Topology> Diffusion<T> {
     /// # Errors
     /// If the handle is not good, or as for [`insert`](Self::insert).
     pub fn move_to(&mut self, id: SourceId, at: T::Pos) -> Result<(), InfluenceError> {
-        let (_, strength) = self.sources.get(id)?;
-        self.sources.replace(id, self.place(at)?, strength)
+        self.replace(id, at, self.sources.get(id)?.1)
     }
 
     /// Changes a source's strength.
@@ -148,8 +151,7 @@ impl<T: Topology> Diffusion<T> {
     /// # Errors
     /// If the handle is not good, or as for [`insert`](Self::insert).
     pub fn set_strength(&mut self, id: SourceId, strength: f32) -> Result<(), InfluenceError> {
-        let (place, _) = self.sources.get(id)?;
-        self.sources.replace(id, place, strength)
+        self.replace(id, self.sources.get(id)?.0, strength)
     }
 
     /// Removes a source. What it leaves behind fades.
@@ -157,13 +159,13 @@ impl<T: Topology> Diffusion<T> {
     /// # Errors
     /// If the handle is not good.
     pub fn remove(&mut self, id: SourceId) -> Result<(), InfluenceError> {
+        self.held.is_current = false;
         self.sources.remove(id)
     }
 
     /// A source's position and strength, or `None` if the handle is not good.
     pub fn source(&self, id: SourceId) -> Option<(T::Pos, f32)> {
-        let (place, strength) = self.sources.get(id).ok()?;
-        Some((self.topology.position(self.field.frame().nth(place as usize)?), strength))
+        self.sources.get(id).ok()
     }
 
     /// Takes one step now, whatever the period.
@@ -171,20 +173,20 @@ impl<T: Topology> Diffusion<T> {
     /// # Errors
     /// If the terrain is of another map.
     pub fn step(&mut self, terrain: &Terrain<T>) -> Result<(), InfluenceError> {
-        if !same_map(&self.topology, terrain.topology()) {
+        if !same_map(&self.sources.topology, terrain.topology()) {
             return Err(InfluenceError::OtherMap);
         }
         let Options { decay, blend, class, .. } = self.options;
         let values = self.field.edit_all();
         self.ways.follow(terrain, class, decay, values);
-        self.sources.release(self.topology.frame(), terrain.costs(class), values);
-        self.sources.hold(values);
+        self.held.follow(&self.sources, terrain.costs(class), values);
+        self.held.write(values);
         self.ways.plan_listed(blend, values);
-        if let Some(grid) = self.topology.as_grid() {
+        if let Some(grid) = self.sources.topology.as_grid() {
             self.rows.step(grid, self.ways.flags(), Rates::new(grid, decay, blend), values);
         }
         self.ways.write_listed(values);
-        self.sources.hold(values);
+        self.held.write(values);
         Ok(())
     }
 
@@ -197,11 +199,13 @@ impl<T: Topology> Diffusion<T> {
     /// The value at a position as of the last step, or `None` off the map.
     #[inline]
     pub fn get(&self, at: T::Pos) -> Option<f32> {
-        Some(self.field.get(self.topology.cell(at)?))
+        Some(self.field.get(self.sources.topology.cell(at)?))
     }
 
-    fn place(&self, at: T::Pos) -> Result<u32, InfluenceError> {
-        Ok(self.field.frame().ordinal(self.topology.locate(at)?) as u32)
+    fn replace(&mut self, id: SourceId, at: T::Pos, strength: f32) -> Result<(), InfluenceError> {
+        held::admit(&self.sources, Some(id), at, strength)?;
+        self.held.is_current = false;
+        self.sources.replace(id, at, strength)
     }
 
     /// Lets time pass, and counts the steps that fall due.

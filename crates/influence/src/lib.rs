@@ -1,21 +1,32 @@
 #![doc = include_str!("../README.md")]
 
+mod coarse;
 mod curve;
 mod diffusion;
 mod footprint;
 mod influence;
 mod layer;
+mod lazy;
+mod memory;
 mod origin;
+mod reckoning;
+mod roster;
+mod rows;
 mod source;
+mod spread;
 mod stack;
 mod template;
 mod update;
 
+pub use coarse::{Coarse, CoarseError, Coarsening};
 pub use curve::Curve;
 pub use diffusion::Diffusion;
 pub use influence::{Influence, InfluenceError, Overlap, Share};
 pub use layer::{Channel, Layer, LayerError};
+pub use lazy::{LazyInfluence, Probe};
+pub use memory::Memory;
 pub use source::{Source, SourceId};
+pub use spread::Spread;
 pub use stack::{Entry, LayerId, LayerRef, Stack, StackError};
 pub use template::{Reach, Template, TemplateError};
 pub use update::Update;

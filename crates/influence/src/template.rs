@@ -3,11 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use defilade_grid::Class;
+use defilade_grid::{Class, Topology};
 use defilade_vision::{Sight, SightError};
 
-use crate::Curve;
 use crate::curve::steps;
+use crate::{Curve, InfluenceError};
 
 /// The shape of a source's influence: a [`Curve`], a radius and a [`Reach`].
 ///
@@ -217,6 +217,18 @@ impl Template {
     /// The class and budget of the move that [comes first](Self::after_move), if any.
     pub fn first_move(&self) -> Option<(Class, f32)> {
         self.spec.after_move
+    }
+
+    /// This template in a map's cells, if a source may have it there.
+    pub(crate) fn fitted_to(&self, topology: &impl Topology) -> Result<Self, InfluenceError> {
+        let in_cells = self.in_cells(topology.cell_size());
+        if in_cells.reach() == Reach::Sight && topology.as_grid().is_none() {
+            return Err(InfluenceError::NoSight);
+        }
+        if in_cells.first_move().is_some() && in_cells.radius() > Self::MAX_RADIUS_AFTER_MOVE {
+            return Err(InfluenceError::RadiusAfterMove(in_cells.radius()));
+        }
+        Ok(in_cells)
     }
 
     /// Whether the cells reached depend on the terrain.

@@ -10,9 +10,7 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::ways::Flags;
-
-/// Smaller values become 0, well before they are subnormal and slow.
-const FAINTEST: f32 = 1e-30;
+use crate::rows::FAINTEST;
 
 /// Opposite offers that differ by no more than this share tie: equal sums may round differently.
 const TIE: f32 = 1e-6;

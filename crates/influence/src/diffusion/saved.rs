@@ -5,27 +5,23 @@ use std::time::Duration;
 
 use defilade_grid::{Field, Topology};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use slotmap::SlotMap;
 
-use super::propagators::MAX_VALUE;
 use super::{Diffusion, Options};
-use crate::source::{Key, Tag};
+use crate::roster::Roster;
+use crate::rows::{self, MAX_VALUE};
 
 #[derive(Serialize, Deserialize)]
-struct Saved<T, F, S> {
-    topology: T,
+struct Saved<S, F> {
+    sources: S,
     options: Options,
     carried: Duration,
     field: F,
-    tag: Tag,
-    sources: S,
 }
 
 impl<T: Topology + Serialize> Serialize for Diffusion<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let &Self { ref topology, options, carried, ref field, ref sources, .. } = self;
-        Saved { topology, options, carried, field, tag: sources.tag, sources: &sources.sources }
-            .serialize(serializer)
+        let &Self { ref sources, options, carried, ref field, .. } = self;
+        Saved { sources, options, carried, field }.serialize(serializer)
     }
 }
 
@@ -35,21 +31,14 @@ impl<'de, T: Topology + Deserialize<'de>> Deserialize<'de> for Diffusion<T> {
     }
 }
 
-impl<T: Topology> Saved<T, Field, SlotMap<Key, (u32, f32)>> {
+impl<T: Topology> Saved<Roster<T>, Field> {
     fn build(self) -> Result<Diffusion<T>, Box<dyn Error>> {
-        let Self { topology, options, carried, field, tag, sources } = self;
-        // Rounding may carry a value a little past the limit for sources.
-        let is_sound = |value: &f32| value.abs() <= 2.0 * MAX_VALUE;
-        if field.frame() != topology.frame() || !field.values().iter().all(is_sound) {
-            return Err("a diffusion's values do not fit its map or its range".into());
+        let Self { sources, options, carried, field } = self;
+        rows::check(&field, sources.topology.frame())?;
+        if sources.all().any(|(.., strength)| strength.abs() > MAX_VALUE) {
+            return Err("a source is too strong for its layer".into());
         }
-        let mut layer = Diffusion { options, carried, field, ..Diffusion::over(topology) };
-        for &(place, strength) in sources.values() {
-            let (map, cell) = (&layer.topology, layer.field.frame().nth(place as usize));
-            cell.and_then(|cell| map.cell(map.position(cell))).ok_or("a source is off its map")?;
-            layer.sources.admit(place, strength)?;
-        }
-        (layer.sources.tag, layer.sources.sources) = (tag.reserved(), sources);
+        let layer = Diffusion { options, carried, ..Diffusion::of(sources, field) };
         Ok(layer.with_decay(options.decay)?.with_blend(options.blend)?)
     }
 }

@@ -41,6 +41,15 @@ pub enum InfluenceError {
     /// A diffusion's blend is out of range.
     #[error("a blend must be from 0 to 1, not {0}")]
     Blend(f32),
+    /// A speed is negative, or it or a part of a velocity is not finite.
+    #[error("a velocity must be finite, and a speed 0 or more as well, not {0}")]
+    Speed(f32),
+    /// A [`Spread`](crate::Spread) was given a template that depends on the terrain.
+    #[error("a layer spreads by direct distance only, with no walking, sight or move")]
+    NotDirect,
+    /// A [`Spread`](crate::Spread) was given a radius, here in cells, that covers too many places.
+    #[error("a radius of {0} cells is too wide to spread a layer by on this map")]
+    TooWide(f32),
     /// The terrain does not fit the layer's map.
     #[error("the terrain belongs to another map than the layer")]
     OtherMap,

@@ -5,7 +5,7 @@ use hashbrown::HashTable;
 
 use super::InfluenceError;
 use super::baked::Baked;
-use crate::{Reach, Template};
+use crate::Template;
 
 /// Past this many baked weights in a layer, further templates are worked out cell by cell.
 const MAX_BAKED_WEIGHTS: usize = 8 << 20;
@@ -59,13 +59,7 @@ impl Shapes {
         topology: &impl Topology,
         template: &Template,
     ) -> Result<u32, InfluenceError> {
-        let in_cells = template.in_cells(topology.cell_size());
-        if in_cells.reach() == Reach::Sight && topology.as_grid().is_none() {
-            return Err(InfluenceError::NoSight);
-        }
-        if in_cells.first_move().is_some() && in_cells.radius() > Template::MAX_RADIUS_AFTER_MOVE {
-            return Err(InfluenceError::RadiusAfterMove(in_cells.radius()));
-        }
+        let in_cells = template.fitted_to(topology)?;
         let worth_baking = !in_cells.follows_terrain() && self.baked_weights < MAX_BAKED_WEIGHTS;
         let grid = topology.as_grid().filter(|_| worth_baking);
         let baked = grid.and_then(|grid| Baked::new(grid, &in_cells));

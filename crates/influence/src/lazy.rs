@@ -1,0 +1,187 @@
+//! Influence that is worked out when asked for.
+
+use std::fmt;
+
+use defilade_grid::{Cell, Class, Grid, Terrain, Topology};
+
+use crate::footprint::Tracer;
+use crate::origin::Origin;
+use crate::roster::Roster;
+use crate::stack::same_map;
+use crate::{InfluenceError, Reach, SourceId, Template};
+
+/// Sources with no stored field. A cell's value is worked out from those nearby when you ask, with
+/// the template and weights of that moment.
+///
+/// It suits a few questions about many moving sources: an edit stamps nothing, and memory does not
+/// grow with the map. A value has the same bits as in an [`Influence`](crate::Influence) of the
+/// default resolution with the same sources. A walking or seeing template is traced from each
+/// source in range for each question, so keep those in a stored layer if you ask often.
+///
+/// ```
+/// use defilade_grid::{Grid, Terrain};
+/// use defilade_influence::{Curve, LazyInfluence, Probe, Template};
+///
+/// let terrain = Terrain::new(Grid::squares(4096, 16)?);
+/// let mut crowd = LazyInfluence::new(&terrain);
+/// let me = crowd.insert([10, 8], 1.0)?;
+/// crowd.insert([12, 8], 2.0)?;
+///
+/// let near = Template::new(Curve::Linear, 4.0)?;
+/// assert_eq!(crowd.value(&terrain, [10, 8], &near)?, 2.0);
+/// let others = |id| if id == me { 0.0 } else { 1.0 };
+/// assert_eq!(crowd.value_with(&mut Probe::new(), &terrain, [10, 8], &near, others)?, 1.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub struct LazyInfluence<T: Topology = Grid> {
+    sources: Roster<T>,
+}
+
+/// Scratch for [`LazyInfluence::value_with`]. Keep one for all the questions on a thread.
+#[derive(Clone, Debug, Default)]
+pub struct Probe {
+    tracer: Tracer,
+    nearby: Vec<(SourceId, Cell, f32)>,
+}
+
+impl Probe {
+    /// Scratch that holds no memory yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+/// Shares are rounded to this and summed as integers, so their order does not matter.
+const RESOLUTION: f32 = 1.0 / 1024.0;
+const MAX_UNITS: f32 = i32::MAX as f32;
+
+impl<T: Topology> LazyInfluence<T> {
+    /// No sources, over the terrain's map.
+    pub fn new(terrain: &Terrain<T>) -> Self {
+        Self { sources: Roster::new(terrain.topology().clone()) }
+    }
+
+    /// Adds a source at the centre of a cell.
+    ///
+    /// # Errors
+    /// If it is off the map, or its strength is not finite.
+    pub fn insert(&mut self, at: T::Pos, strength: f32) -> Result<SourceId, InfluenceError> {
+        self.sources.insert(at, strength)
+    }
+
+    /// Moves a source.
+    ///
+    /// # Errors
+    /// If the handle is not good, or the position is off the map.
+    pub fn move_to(&mut self, id: SourceId, at: T::Pos) -> Result<(), InfluenceError> {
+        self.sources.replace(id, at, self.sources.get(id)?.1)
+    }
+
+    /// Changes a source's strength.
+    ///
+    /// # Errors
+    /// If the handle is not good, or the strength is not finite.
+    pub fn set_strength(&mut self, id: SourceId, strength: f32) -> Result<(), InfluenceError> {
+        self.sources.replace(id, self.sources.get(id)?.0, strength)
+    }
+
+    /// Removes a source.
+    ///
+    /// # Errors
+    /// If the handle is not good.
+    pub fn remove(&mut self, id: SourceId) -> Result<(), InfluenceError> {
+        self.sources.remove(id)
+    }
+
+    /// A source's position and strength, or `None` if the handle is not good.
+    pub fn source(&self, id: SourceId) -> Option<(T::Pos, f32)> {
+        self.sources.get(id).ok()
+    }
+
+    /// The sum at a position, if every source had this template.
+    ///
+    /// # Errors
+    /// If the position is off the map, the terrain is of another map, an
+    /// [`Influence`](crate::Influence::insert) would refuse the template, or a share or the sum is
+    /// past about ±2,000,000.
+    pub fn value(
+        &self,
+        terrain: &Terrain<T>,
+        at: T::Pos,
+        template: &Template,
+    ) -> Result<f32, InfluenceError> {
+        self.value_with(&mut Probe::new(), terrain, at, template, |_| 1.0)
+    }
+
+    /// Like [`value`](Self::value), with each strength multiplied by `weight(source)`. It is asked
+    /// once for each source that may be in range, in no set order. 0 leaves a source out.
+    ///
+    /// # Errors
+    /// As for [`value`](Self::value), or if a weighted strength is not finite.
+    pub fn value_with(
+        &self,
+        probe: &mut Probe,
+        terrain: &Terrain<T>,
+        at: T::Pos,
+        template: &Template,
+        mut weight: impl FnMut(SourceId) -> f32,
+    ) -> Result<f32, InfluenceError> {
+        let topology = &self.sources.topology;
+        if !same_map(topology, terrain.topology()) {
+            return Err(InfluenceError::OtherMap);
+        }
+        let (target, template) = (topology.locate(at)?, template.fitted_to(topology)?);
+        let Probe { tracer, nearby } = probe;
+        nearby.clear();
+        match range(terrain, &template) {
+            Some(range) => {
+                topology.disc(target, range, |run| nearby.extend(self.sources.within(run)))
+            }
+            None => nearby.extend(self.sources.all()),
+        }
+        let held = |units: f32| {
+            let overflow = InfluenceError::Overflow { limit: MAX_UNITS * RESOLUTION };
+            (units.abs() < MAX_UNITS).then_some(units).ok_or(overflow)
+        };
+        let mut sum = 0;
+        for &(id, cell, strength) in nearby.iter() {
+            let (strength, origin) = (strength * weight(id), Origin { cell, point: None });
+            let share = match strength {
+                _ if !strength.is_finite() => return Err(InfluenceError::Strength(strength)),
+                0.0 => continue,
+                _ if template.follows_terrain() => {
+                    let footprint = tracer.trace(terrain, &template, origin);
+                    footprint.weight(topology.frame(), target).unwrap_or(0.0)
+                }
+                _ => origin.weight(topology, &template, target),
+            };
+            sum += libm::rintf(held(share * strength / RESOLUTION)?) as i64;
+        }
+        Ok(held(sum as f32)? * RESOLUTION)
+    }
+}
+
+/// A direct distance beyond which no source reaches, if there is one.
+fn range<T: Topology>(terrain: &Terrain<T>, template: &Template) -> Option<f32> {
+    const ROUNDING: f32 = 1.001;
+    let walk = |class: Class, budget: f32| {
+        // A portal or a graph's edge may be a short cut.
+        terrain.topology().as_grid().filter(|_| terrain.portals().len() == 0)?;
+        Some(terrain.cost_range(class).map_or(0.0, |[least, _]| budget / least * ROUNDING))
+    };
+    let first = template.first_move().map_or(Some(0.0), |(class, budget)| walk(class, budget))?;
+    match template.reach() {
+        Reach::Walking(class) => Some(first + walk(class, template.radius())?),
+        Reach::Direct | Reach::Sight => Some(first + template.radius()),
+    }
+}
+
+impl<T: Topology> fmt::Debug for LazyInfluence<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LazyInfluence")
+            .field("sources", &self.sources.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,108 @@
+//! Dead reckoning: a source where it will be.
+
+use std::time::Duration;
+
+use defilade_grid::{Cell, Topology};
+
+use crate::source::Place;
+use crate::{InfluenceError, Source};
+
+impl<P: Copy> Source<'_, P> {
+    /// This source at `place + velocity × time`, with the velocity in world units a second.
+    ///
+    /// It passes walls and crosses seams. If it would end off a grid, it stops at an edge on its
+    /// way. A graph has no edge, as every point belongs to the nearest node.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// use defilade_grid::Grid;
+    /// use defilade_influence::{Source, Template};
+    ///
+    /// let (grid, gun) = (Grid::squares(16, 16)?, Template::threat(4.0)?);
+    /// let soon = Source::new(&gun, [2, 2]).ahead(&grid, [3.0, 0.0], Duration::from_secs(2))?;
+    /// assert_eq!(soon.position(&grid), Some([8, 2]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the source is off the map, or the velocity is not finite.
+    pub fn ahead(
+        self,
+        topology: &impl Topology<Pos = P>,
+        velocity: [f32; 2],
+        time: Duration,
+    ) -> Result<Self, InfluenceError> {
+        let (_, start) = self.start(topology)?;
+        if let Some(&part) = velocity.iter().find(|part| !part.is_finite()) {
+            return Err(InfluenceError::Speed(part));
+        }
+        let way = velocity.map(|part| f64::from(part) * time.as_secs_f64());
+        if way == [0.0; 2] {
+            return Ok(self);
+        }
+        let is_on_map = |share| topology.cell_at(advanced(start, way, share)).is_some();
+        let (mut on, mut off) = (if is_on_map(1.0) { 1.0 } else { 0.0 }, 1.0);
+        while on < f64::midpoint(on, off) && f64::midpoint(on, off) < off {
+            let middle = f64::midpoint(on, off);
+            *(if is_on_map(middle) { &mut on } else { &mut off }) = middle;
+        }
+        Ok(Self { place: Place::Point(advanced(start, way, on)), ..self })
+    }
+
+    /// This source after following `route` for `time` at `speed`, in world units a second.
+    ///
+    /// It goes straight from centre to centre, the short way over a seam, and stops at the route's
+    /// end. The route may start with the source's own cell. Where a line leaves the map, the source
+    /// waits at the line's start.
+    ///
+    /// # Errors
+    /// If the source or any of the route is off the map, or the speed is negative or not finite.
+    pub fn along(
+        mut self,
+        topology: &impl Topology<Pos = P>,
+        route: &[P],
+        speed: f32,
+        time: Duration,
+    ) -> Result<Self, InfluenceError> {
+        let (own, mut here) = self.start(topology)?;
+        if !(0.0..=f32::MAX).contains(&speed) {
+            return Err(InfluenceError::Speed(speed));
+        }
+        route.iter().try_for_each(|&at| topology.locate(at).map(drop))?;
+        let cells = route.iter().filter_map(|&at| topology.cell(at));
+        let mut left = f64::from(speed) * time.as_secs_f64();
+        for cell in cells.skip_while(|&cell| cell == own) {
+            let next = center_near(topology, cell, here);
+            let way = [0, 1].map(|axis| f64::from(next[axis]) - f64::from(here[axis]));
+            let length = (way[0] * way[0] + way[1] * way[1]).sqrt();
+            if left < length {
+                let point = advanced(here, way, left / length);
+                if left > 0.0 && topology.cell_at(point).is_some() {
+                    self.place = Place::Point(point);
+                }
+                break;
+            }
+            left -= length;
+            (here, self.place) = (topology.center(cell), Place::Center(topology.position(cell)));
+        }
+        Ok(self)
+    }
+
+    fn start(&self, topology: &impl Topology<Pos = P>) -> Result<(Cell, [f32; 2]), InfluenceError> {
+        let (cell, point) = self.place.locate(topology)?;
+        Ok((cell, point.unwrap_or_else(|| topology.center(cell))))
+    }
+}
+
+fn advanced(start: [f32; 2], way: [f64; 2], share: f64) -> [f32; 2] {
+    [0, 1].map(|axis| (f64::from(start[axis]) + way[axis] * share) as f32)
+}
+
+/// The centre of the copy of a cell, perhaps beyond a seam, that is nearest to a point.
+fn center_near(topology: &impl Topology, cell: Cell, point: [f32; 2]) -> [f32; 2] {
+    let on_grid = topology.as_grid().and_then(|grid| {
+        Some(grid.center_of(grid.nearest_image(grid.position_under(point)?, grid.position(cell))))
+    });
+    on_grid.unwrap_or_else(|| topology.center(cell))
+}
