@@ -17,10 +17,7 @@ pub(super) fn find(plan: &Plan, nearest: &NearestWalls) -> Vec<Gap> {
     // A gap is seen from several rows. Remembering the last in each column saves most repeats.
     let mut latest = vec![[[0; 2]; 2]; plan.size[0] as usize];
     let (sides, unit) = (plan.sides(), plan.unit());
-    plan.points().enumerate().for_each(|(slot, point)| {
-        if plan.ground[slot] == Ground::Nothing {
-            return;
-        }
+    plan.for_each_cell(|point, slot| {
         let to_wall = nearest.offset(slot);
         for &side in sides.iter().step_by(2) {
             let Some(next) = plan.slot(plus(point, side)) else { continue };
@@ -31,7 +28,7 @@ pub(super) fn find(plan: &Plan, nearest: &NearestWalls) -> Vec<Gap> {
                 let start = plus(point, to_wall);
                 let line = [start, plus(start, offset)];
                 let line = [line[0].min(line[1]), line[0].max(line[1])];
-                let column = (line[0][0] + line[1][0]).unsigned_abs() as usize / 2 % latest.len();
+                let column = (line[0][0].midpoint(line[1][0]) as usize).min(latest.len() - 1);
                 if std::mem::replace(&mut latest[column], line) != line {
                     gaps.extend(Gap::tightened(plan, start, offset));
                 }

@@ -5,7 +5,7 @@ use super::plan::{Ground, Plan, Point};
 /// For each slot of a plan, the offset to its nearest wall.
 pub(super) struct NearestWalls(Vec<[i16; 2]>);
 
-/// The offset in a column that has no wall. No real one is half as large again as a map's side.
+/// The offset in a column that has no wall. A real one is at most about half of this.
 const NO_WALL: i16 = i16::MAX;
 
 /// A column's wall, and the first point of the row to which it is nearer than those before it.

@@ -30,7 +30,7 @@ impl<'a> Pieces<'a> {
         closed.for_each(|slot| closures[slot] += 1);
         let parents = (0..closures.len() as u32).collect();
         let mut pieces = Self { plan, nearest, parents, areas: vec![1; closures.len()], closures };
-        plan.points().enumerate().for_each(|(slot, point)| {
+        plan.for_each_cell(|point, slot| {
             if pieces.closures[slot] == 0 {
                 // The other half of its neighbours will join themselves to it.
                 pieces.join_neighbors(point, slot, BACKWARD);
@@ -65,11 +65,9 @@ impl<'a> Pieces<'a> {
         directions(self.free_steps(&ring)).for_each(|direction| visit(self.root(ring[direction])));
     }
 
-    /// Enough of the steps from the middle of a ring to reach each piece that any of them does.
     #[inline(always)]
     fn free_steps(&self, ring: &[usize; 8]) -> u8 {
-        let free = bits(ring, |slot| self.closures[slot] == 0);
-        self.plan.without_shortcuts(self.plan.steps(ring) & free)
+        self.plan.steps_onto(ring, bits(ring, |slot| self.closures[slot] == 0))
     }
 
     pub(super) fn is_closed_twice(&self, slot: usize) -> bool {

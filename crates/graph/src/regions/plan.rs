@@ -1,5 +1,8 @@
 //! A map's walls on a lattice where squares and hexes share one arithmetic.
 
+use std::iter::StepBy;
+use std::ops::Range;
+
 use defilade_grid::{Class, Corners, Kind, Terrain, Topology};
 
 /// A point of the lattice, or the offset between two.
@@ -9,7 +12,7 @@ pub(super) type Point = [i32; 2];
 pub(super) enum Ground {
     Open,
     Wall,
-    /// A point between two hexes, or beyond the rim.
+    /// A point between two hexes.
     Nothing,
 }
 
@@ -49,18 +52,16 @@ impl Plan {
         let cells = [grid.width() as i32, grid.height() as i32];
         let size = [0, 1].map(|axis| cells[axis] * units[axis] + 2 * RIM * i32::from(!wraps[axis]));
         let corners = (kind == Kind::Square8).then(|| grid.corners());
-        let ground = vec![Ground::Wall; size[0] as usize * size[1] as usize];
+        let ground = vec![Ground::Nothing; size[0] as usize * size[1] as usize];
         let strides = std::array::from_fn(|direction| {
             around.get(direction).map_or(0, |&[x, y]| (y * size[0] + x) as isize)
         });
         let first = grid.first();
         let mut plan = Self { size, wraps, weights, ground, kind, corners, first, around, strides };
-        if kind.stagger().is_some() {
-            let [left, top] = plan.point(grid.first());
-            for (slot, [x, y]) in plan.points().enumerate() {
-                if (x + y + left + top) % 2 == 1 {
-                    plan.ground[slot] = Ground::Nothing;
-                }
+        for y in 0..size[1] {
+            for x in plan.columns(y) {
+                let slot = plan.slot_inside([x, y]);
+                plan.ground[slot] = Ground::Wall;
             }
         }
         let costs = terrain.costs(class);
@@ -73,10 +74,22 @@ impl Plan {
         plan
     }
 
-    /// Every point, in the order of slots.
-    pub(super) fn points(&self) -> impl Iterator<Item = Point> + use<> {
-        let [width, height] = self.size;
-        (0..height).flat_map(move |y| (0..width).map(move |x| [x, y]))
+    /// The columns of a row that hold cells or rim.
+    #[inline]
+    fn columns(&self, y: i32) -> StepBy<Range<i32>> {
+        let (gaps, [left, top]) =
+            (i32::from(self.kind.stagger().is_some()), self.point(self.first));
+        ((left + top + y) % 2 * gaps..self.size[0]).step_by(1 + gaps as usize)
+    }
+
+    /// Visits the point and the slot of each cell, the rim included, in order.
+    #[inline(always)]
+    pub(super) fn for_each_cell(&self, mut visit: impl FnMut(Point, usize)) {
+        for y in 0..self.size[1] {
+            for x in self.columns(y) {
+                visit([x, y], self.slot_inside([x, y]));
+            }
+        }
     }
 
     /// The point of a position on the map.
@@ -183,11 +196,17 @@ impl Plan {
         }
     }
 
-    /// Leaves out of some steps each diagonal one that two of the others can stand in for.
+    /// Enough of the [`steps`](Self::steps) onto `free` cells to reach each piece that any does: a
+    /// diagonal is left out where two others can stand in for it.
     #[inline(always)]
-    pub(super) fn without_shortcuts(&self, steps: u8) -> u8 {
-        let [by_column, by_row] = beside_diagonals(steps);
-        steps & (self.side_bits() | !(by_column | by_row))
+    pub(super) fn steps_onto(&self, ring: &[usize; 8], free: u8) -> u8 {
+        let [by_column, by_row] = beside_diagonals(free);
+        let (sides, diagonals) = (free & self.side_bits(), free & 0xF0 & !(by_column | by_row));
+        if self.corners.is_none() || diagonals == 0 {
+            sides
+        } else {
+            sides | diagonals & self.steps(ring)
+        }
     }
 
     /// Whether a diagonal step may pass between two walls.

@@ -5,6 +5,7 @@ mod graphs;
 mod influence;
 mod passages;
 mod paths;
+mod recipes;
 mod regions;
 #[cfg(feature = "serde")]
 mod saved;

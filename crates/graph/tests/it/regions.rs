@@ -12,6 +12,8 @@ use petgraph::visit::EdgeRef;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
+use crate::graphs::{is_close, line};
+
 /// The component of each position, by the terrain's own moves, for one who keeps out of `closed`.
 fn components(terrain: &Terrain, closed: impl Fn([i32; 2]) -> bool) -> impl Fn([i32; 2]) -> usize {
     let grid = terrain.grid();
@@ -113,6 +115,23 @@ proptest! {
         let joined = component(graph[from].center()) == component(graph[to].center());
         let expected = joined.then(|| between.into_values().collect());
         prop_assert_eq!(regions.bridges_between(from, to), expected);
+    }
+
+    #[test]
+    fn a_centre_is_as_far_from_the_walls_as_can_be(terrain in any_ruin()) {
+        let grid = terrain.grid();
+        let clearance = |at: [i32; 2]| {
+            let near = (-12..=12).flat_map(|x| (-12..=12).map(move |y| [at[0] + x, at[1] + y]));
+            let is_wall = |&at: &[i32; 2]| {
+                grid.wrapped_cell(at).is_none_or(|it| !terrain.is_open(grid.position(it), Class::WALKING))
+            };
+            let lines = near.filter(is_wall).map(|it| line(grid.center_of(at), grid.center_of(it)));
+            lines.fold(10.0, f32::min)
+        };
+        if let Some(region) = Regions::find(&terrain).regions().next() {
+            let most = region.cells().iter().map(|&at| clearance(at)).fold(0.0, f32::max);
+            prop_assert!(is_close(clearance(region.center()), most));
+        }
     }
 
     #[test]
