@@ -6,7 +6,7 @@ use defilade_grid::{Cell, Opacity, Topology};
 
 use crate::Scene;
 use crate::beam::Aim;
-use crate::fan::{Fan, MAX_DEPTH, Rays, Wedge};
+use crate::fan::{Fan, MAX_DEPTH, Rays, Spot, Wedge};
 use crate::lattice::Sector;
 use crate::losses::Losses;
 use crate::sweep::Sweep;
@@ -129,22 +129,31 @@ impl Flash {
     ) -> Option<Rays> {
         let mut clear = wedge.rays(Aim::Center);
         let (mut count, shared) = (self.count, wedge.shared_ray(sector));
-        for spot in wedge.spots_within(reach) {
-            let mut stopped = clear & spot.crossing;
-            if let Some(cell) = self.window.cell(spot.step(sector)) {
-                let opacity = scene.opacity(cell);
-                if is_partial(opacity) {
-                    return None;
-                }
-                stopped = select_unpredictable(opacity == Opacity::CLEAR, 0, stopped);
-                let showing = clear & spot.central | if ANY_RAY_SHOWS_WALLS { stopped } else { 0 };
-                self.found[count] = cell;
-                count += usize::from(is_ours(showing, shared));
+        let mut pass = |clear: Rays, spot: &Spot| {
+            let crossing = clear & spot.crossing;
+            let Some(cell) = self.window.cell(spot.step(sector)) else {
+                return Some(clear ^ crossing);
+            };
+            let opacity = scene.opacity(cell);
+            if is_partial(opacity) {
+                return None;
             }
-            clear ^= stopped;
+            let stopped = select_unpredictable(opacity == Opacity::CLEAR, 0, crossing);
+            let showing = clear & spot.central | if ANY_RAY_SHOWS_WALLS { stopped } else { 0 };
+            self.found[count] = cell;
+            count += usize::from(is_ours(showing, shared));
+            Some(clear ^ stopped)
+        };
+        // Two spots a turn halve the loop's own work.
+        let (pairs, last) = wedge.spots_within(reach).as_chunks::<2>();
+        for pair in pairs {
+            clear = pair.iter().try_fold(clear, &mut pass)?;
             if clear == 0 {
                 break;
             }
+        }
+        if clear != 0 {
+            clear = last.iter().try_fold(clear, pass)?;
         }
         self.count = count;
         Some(clear)
