@@ -5,7 +5,7 @@ use defilade_grid::{Frame, Grid, Patch, Run, Topology};
 use crate::Template;
 
 /// Larger templates are rare, and would push the field out of the cache.
-const MAX_RADIUS: usize = 256;
+const MAX_RADIUS: usize = 512;
 
 /// A square of weights. Zeros lie round each row, so a vector may be read across either end.
 #[derive(Clone, Debug)]

@@ -1,1 +1,0 @@
-//! Run Defilade scenarios from the command line.

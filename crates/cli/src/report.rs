@@ -1,0 +1,9 @@
+//! A scenario's answers as JSON, as text and as a heat map.
+
+mod backdrop;
+mod json;
+mod text;
+
+pub(crate) use backdrop::Backdrop;
+pub(crate) use json::json;
+pub(crate) use text::text;

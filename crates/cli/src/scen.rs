@@ -1,0 +1,82 @@
+//! `defilade scen`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use defilade::maps::{Problem, Problems};
+use defilade::path::{Atlas, PathError};
+use defilade::prelude::*;
+use indicatif::{ProgressIterator, ProgressStyle};
+
+use crate::failure::Failure;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// A Moving AI .scen file
+    file: PathBuf,
+    /// The map to solve it on [default: the one beside the file]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Print the lengths as one JSON object, and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Solved {
+    lengths: Vec<Option<f32>>,
+}
+
+const LISTED: usize = 10;
+
+pub(crate) fn solve(options: &Options, out: &mut impl Write) -> Result<(), Failure> {
+    let problems = Problems::open(&options.file)?;
+    let map = options.map.clone().or_else(|| problems.map_path());
+    let map = map.ok_or_else(|| Failure::of_file(&options.file, "name its map with --map"))?;
+    let terrain = defilade::maps::open(map)?.into_terrain();
+    problems.check(terrain.grid())?;
+
+    let start = Instant::now();
+    let atlas = Atlas::new(&terrain, Class::WALKING);
+    let (ground, mut router) = (atlas.over(&terrain), Router::new());
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} routes, {eta} left");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    let lengths = problems.iter().progress_with_style(style).map(|problem| {
+        match router.find(&ground, &Request::new(problem.start(), problem.goal()), Mix::new()) {
+            Ok(route) => Ok(Some(route.cost())),
+            Err(PathError::StartBlocked | PathError::GoalBlocked | PathError::Unreachable) => {
+                Ok(None)
+            }
+            Err(error) => {
+                Err(Failure::of_file(&options.file, format!("line {}: {error}", problem.line())))
+            }
+        }
+    });
+    let lengths = lengths.collect::<Result<Vec<_>, _>>()?;
+    let seconds = start.elapsed().as_secs_f64();
+
+    if options.json {
+        serde_json::to_writer(&mut *out, &Solved { lengths }).map_err(io::Error::from)?;
+        return Ok(writeln!(out)?);
+    }
+    writeln!(out, "Solved {} problems in {seconds:.3} s.", lengths.len())?;
+    Ok(compare(out, &problems, &lengths)?)
+}
+
+fn compare(out: &mut impl Write, problems: &[Problem], lengths: &[Option<f32>]) -> io::Result<()> {
+    let pairs = problems.iter().zip(lengths.iter().map(|length| length.map(f64::from)));
+    let wrong: Vec<_> = pairs.filter(|(problem, length)| !problem.accepts(*length)).collect();
+    let (total, no_path) = (lengths.len(), lengths.iter().filter(|it| it.is_none()).count());
+    let right = total - wrong.len();
+    writeln!(out, "{right} of {total} match their stated lengths; {no_path} have no path.")?;
+    let shown = |length: Option<f64>| length.map_or("no path".into(), |it| format!("{it:.4}"));
+    for &(problem, length) in wrong.iter().take(LISTED) {
+        let (line, stated) = (problem.line(), shown(problem.length()));
+        writeln!(out, "line {line}: stated {stated}, found {}", shown(length))?;
+    }
+    if wrong.len() > LISTED {
+        writeln!(out, "and {} more", wrong.len() - LISTED)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! Reads a scenario file into terrain, layers and questions.
+
+mod budget;
+mod layers;
+mod map;
+mod queries;
+mod table;
+mod templates;
+pub(crate) mod text;
+mod values;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use budget::Budget;
+use defilade::maps::Object;
+use defilade::prelude::*;
+pub(crate) use queries::{Best, Goal, Query, Question, Scope, Scoring};
+use table::Table;
+use templates::Templates;
+use toml::Spanned;
+use values::{Placed, Whole};
+pub(crate) use values::{Weights, check_on, layer};
+
+use crate::failure::{At, Fault};
+
+/// The game time of one tick.
+const TICK: Duration = Duration::from_secs(1);
+
+/// A scenario whose ticks have run.
+pub(crate) struct Scenario {
+    pub(crate) terrain: Terrain,
+    pub(crate) map_file: Option<PathBuf>,
+    pub(crate) stack: Stack,
+    pub(crate) sources: Vec<[i32; 2]>,
+    pub(crate) queries: Vec<Query>,
+}
+
+/// What has been read so far.
+struct Builder {
+    terrain: Terrain,
+    objects: Vec<Object>,
+    templates: Templates,
+    budget: Budget,
+    stack: Stack,
+    sources: Vec<[i32; 2]>,
+    queries: Vec<Query>,
+}
+
+impl Builder {
+    const MAX_SOURCES: usize = 200_000;
+}
+
+impl Scenario {
+    /// `folder` is where the files that it names are looked for.
+    pub(crate) fn load(text: &str, folder: &Path) -> Result<Self, Fault> {
+        let mut root = Table::parse(text)?;
+        root.allow_only(&["ticks", "map", "templates", "layers", "queries"])?;
+        let ticks = match root.take::<Spanned<Whole>>("ticks")? {
+            None => 1,
+            Some(ticks) if ticks.get_ref().0 <= Budget::MAX_TICKS => ticks.get_ref().0,
+            Some(ticks) => {
+                let cause = format!("ticks: the limit is {}", Budget::MAX_TICKS);
+                return Err(cause).at(ticks.offset());
+            }
+        };
+        let ground = root.with_table("map", |table| map::read(table, folder, text))?;
+        let map::Ground { terrain, objects, file } =
+            ground.ok_or("there is no [map] table").at(0)?;
+        let mut builder = Builder {
+            budget: Budget::new(terrain.grid(), ticks),
+            stack: Stack::new(&terrain),
+            terrain,
+            objects,
+            templates: Templates::default(),
+            sources: Vec::new(),
+            queries: Vec::new(),
+        };
+        root.for_each_named("templates", |name, table| builder.templates.add(name, table))?;
+        root.for_each_named("layers", |name, table| builder.add_layer(name, table))?;
+        root.for_each_named("queries", |name, table| builder.add_query(name, table))?;
+
+        let Builder { terrain, mut stack, sources, queries, .. } = builder;
+        (0..ticks).try_for_each(|_| stack.update(&terrain, TICK)).at(0)?;
+        Ok(Self { terrain, map_file: file, stack, sources, queries })
+    }
+}

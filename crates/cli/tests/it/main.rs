@@ -1,0 +1,9 @@
+//! Tests of the command, run as a user runs it.
+
+mod cases;
+mod command;
+mod files;
+mod keys;
+mod refusals;
+mod scen;
+mod screen;

@@ -1,0 +1,52 @@
+//! What the command shows a person.
+
+use std::process::Stdio;
+
+use crate::command::{Folder, bundled};
+
+#[test]
+fn the_bundled_scenario_is_drawn_and_explained() {
+    let raid = bundled("scenarios/raid.toml");
+    insta::assert_snapshot!(Folder::new().text(&["run", raid.to_str().unwrap(), "--explain"]));
+}
+
+#[test]
+fn any_cell_is_explained_and_any_layer_shown() {
+    let raid = bundled("scenarios/raid.toml");
+    let run = |option, value| ["run", raid.to_str().unwrap(), option, value];
+    let folder = Folder::new();
+    let explained = &folder.json(&run("--explain-at", "25,8"))["target"]["explained"][0];
+    assert_eq!(explained["steps"][1]["value"], 8.0);
+    assert!(
+        folder.json(&run("--explain-at", "5,2"))["target"]["explained"][0]["removed"].is_string()
+    );
+    assert!(folder.text(&run("--show", "gold")).starts_with("gold\n"));
+    assert!(folder.refusal(&run("--show", "glod")).contains("did you mean `gold`?"));
+    assert!(folder.refusal(&run("--explain-at", "-1,0")).contains("off the map"));
+}
+
+#[test]
+fn colour_is_for_terminals_that_want_it() {
+    let folder = Folder::with_scenario("map.rows = '.#'");
+    let is_colored = |variables: &[&str]| {
+        let mut command = folder.command(&["run", "s.toml"]);
+        command.envs(variables.iter().map(|name| (name, "1")));
+        command.output().unwrap().stdout.contains(&0x1b)
+    };
+    assert!(!is_colored(&[]));
+    assert!(is_colored(&["CLICOLOR_FORCE"]));
+    assert!(!is_colored(&["CLICOLOR_FORCE", "NO_COLOR"]));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_command_quietly() {
+    let rows = format!("{}\n", ".".repeat(300)).repeat(300);
+    let scenario =
+        format!("map.rows = '''{rows}'''\nqueries.q = {{ ask = 'values', weights = {{}} }}");
+    let folder = Folder::with_scenario(scenario);
+    let mut command = folder.command(&["run", "s.toml", "--json"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
