@@ -4,4 +4,5 @@ mod edits;
 mod faults;
 mod reference;
 mod sources;
+mod spreading;
 mod stack;

@@ -1,0 +1,73 @@
+//! The ways to spread other than stamping, and what their tests share.
+
+mod coarse;
+mod diffusion;
+mod lazy;
+mod memory;
+mod reckoning;
+#[cfg(feature = "serde")]
+mod saves;
+mod spread;
+
+use std::time::Duration;
+
+use defilade_grid::{Cell, Frame, Topology};
+
+const FRAME: Duration = Duration::from_millis(100);
+
+/// Twelve places in a row, with one-way steps of several lengths.
+#[derive(Clone, Debug)]
+struct Web;
+
+impl Web {
+    fn steps() -> impl Iterator<Item = (Cell, Cell, f32)> {
+        let steps = (0..12).flat_map(|at| [(at, (at + 1) % 12, 1.5), (at, (at * 5 + 3) % 12, 0.7)]);
+        steps.map(|(from, to, length)| (Cell::from_index(from), Cell::from_index(to), length))
+    }
+}
+
+impl Topology for Web {
+    type Pos = usize;
+
+    fn frame(&self) -> Frame {
+        Frame::flat(12).unwrap()
+    }
+
+    fn cell(&self, at: usize) -> Option<Cell> {
+        self.frame().nth(at)
+    }
+
+    fn position(&self, cell: Cell) -> usize {
+        cell.index()
+    }
+
+    fn center(&self, cell: Cell) -> [f32; 2] {
+        [cell.index() as f32, 0.0]
+    }
+
+    fn steps_out(&self, from: Cell, _: impl Fn(Cell) -> bool, mut visit: impl FnMut(Cell, f32)) {
+        Self::steps().filter(|step| step.0 == from).for_each(|(_, to, length)| visit(to, length));
+    }
+
+    fn steps_in(&self, to: Cell, _: impl Fn(Cell) -> bool, mut visit: impl FnMut(Cell, f32)) {
+        Self::steps().filter(|step| step.1 == to).for_each(|(from, _, length)| visit(from, length));
+    }
+}
+
+fn cells(topology: &impl Topology) -> Vec<Cell> {
+    let mut cells = Vec::new();
+    topology.for_each_cell(|cell| cells.push(cell));
+    cells
+}
+
+/// Runs `work` at every SIMD level, and checks that the bits it gives are the same.
+fn at_every_level(mut work: impl FnMut() -> Vec<u32>) {
+    let levels = defilade_simd::levels().into_iter();
+    let results: Vec<_> = levels.map(|level| defilade_simd::with_level(level, &mut work)).collect();
+    assert!(results.iter().all(|bits| *bits == results[0]), "the SIMD levels differ");
+}
+
+#[track_caller]
+fn assert_near(actual: f32, expected: f64, tolerance: f64) {
+    assert!((f64::from(actual) - expected).abs() <= tolerance, "{actual} is not {expected}");
+}
