@@ -26,9 +26,9 @@ use crate::{Ground, PathError};
 /// [`LIMIT`] always reaches it.
 const CEILING: Units = LIMIT / 2;
 /// The total of an open cell that has no way to a goal.
-const NO_WAY: Units = Units::MAX;
+const NO_WAY: Units = LIMIT;
 /// The total of a blocked cell. Nothing is less, so no search needs to test for walls.
-const BLOCKED: Units = Units::MIN;
+const BLOCKED: Units = -LIMIT;
 
 /// The cost from every cell to its nearest goal, and the step that leads there.
 ///

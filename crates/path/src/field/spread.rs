@@ -77,15 +77,17 @@ impl Sheet {
     /// The least total that a move out of `from` gives it, or [`NO_WAY`].
     #[inline]
     pub(super) fn best_move<G: Ground>(&self, moves: &Moves<'_, G>, from: Cell) -> Units {
-        let mut best = NO_WAY;
+        let mut best = Units::MAX;
         match self.surface.steps_at(from) {
             Some(steps) => best = self.surface.best_plain_step(steps, &self.totals, from).1,
             None => moves.out_of(from, |step| {
-                let price = step.price(moves.danger(step.cell));
-                best = best.min(self.totals[step.cell.index()].saturating_add(price));
+                let there = self.totals[step.cell.index()];
+                if there != NO_WAY {
+                    best = best.min(there + step.price(moves.danger(step.cell)));
+                }
             }),
         }
-        if best == NO_WAY { best } else { best.min(CEILING) }
+        if best == Units::MAX { NO_WAY } else { best.min(CEILING) }
     }
 
     /// Gives the seeds their totals, and lowers all others that can be from there.

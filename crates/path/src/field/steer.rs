@@ -31,7 +31,7 @@ impl Sheet {
         let (mut exit, mut best) = (Exit::None, to_beat(self.totals[cell.index()]));
         moves.out_of(cell, |step| {
             let price = step.price(moves.danger(step.cell));
-            let total = self.totals[step.cell.index()].saturating_add(price);
+            let total = self.totals[step.cell.index()] + price;
             if total < best {
                 best = total;
                 exit =

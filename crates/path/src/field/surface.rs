@@ -82,7 +82,7 @@ impl Surface {
     }
 
     /// The first of the best steps out of a plain cell, and the total that it gives, which is
-    /// [`NO_WAY`] if none leads anywhere. It has no branch on what it reads, so that the cache
+    /// [`Units::MAX`] if none leads anywhere. It has no branch on what it reads, so that the cache
     /// misses of one mover overlap with those of the next.
     #[inline]
     pub(super) fn best_plain_step(
@@ -92,12 +92,13 @@ impl Surface {
         from: Cell,
     ) -> (Cell, Units) {
         let (offsets, rates) = (steps.offsets(from), &self.rates[..totals.len()]);
-        let (mut best, mut open) = ((from.index(), NO_WAY), 0xf0);
+        let (mut best, mut open) = ((from.index(), Units::MAX), 0xf0);
         let mut consider = |direction: usize, length, is_legal: bool| {
             let to = from.index().wrapping_add_signed(offsets[direction]);
-            let total = totals[to].saturating_add(cost::price(length, rates[to], 0.0));
+            let total = totals[to] + cost::price(length, rates[to], 0.0);
             let is_open = totals[to] != BLOCKED;
-            best = select_unpredictable(is_legal & is_open & (total < best.1), (to, total), best);
+            let is_better = is_legal & is_open & (totals[to] != NO_WAY) & (total < best.1);
+best = select_unpredictable(is_better, (to, total), best);
             is_open
         };
         for side in 0..4 {

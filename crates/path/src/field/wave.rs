@@ -4,12 +4,12 @@
 //! the rest. Every result is written, and only those that matter are counted.
 
 use std::f32::consts::SQRT_2;
-use std::hint::select_unpredictable;
+
 
 use defilade_grid::Cell;
 
 use super::front::{Front, Room};
-use super::{BLOCKED, CEILING};
+use super::{BLOCKED, CEILING, NO_WAY};
 use crate::cost::{self, Units};
 use crate::steps::{Steps, legal_steps};
 
@@ -36,20 +36,20 @@ impl Due {
 
 pub(super) struct Wave {
     steps: Steps,
-    /// By which of a square's four sides are open: the least that each diagonal can be offered.
-    floors: [[Units; 4]; 16],
+    /// By which of a square's four sides are open: what puts each illegal diagonal out of reach.
+    penalties: [[Units; 4]; 16],
     /// A cell whose total falls only in these bits need not be queued again.
     low_bits: Units,
 }
 
 impl Wave {
     pub(super) fn new(steps: Steps, low_bits: Units) -> Self {
-        let floors = std::array::from_fn(|sides| {
+        let penalties = std::array::from_fn(|sides| {
             let legal = legal_steps(0xf0 | sides as u8, steps.corners);
             [4, 5, 6, 7]
-                .map(|diagonal| if legal >> diagonal & 1 == 1 { BLOCKED } else { Units::MAX })
+                .map(|diagonal| if legal >> diagonal & 1 == 1 { 0 } else { NO_WAY + CEILING })
         });
-        Self { steps, floors, low_bits }
+        Self { steps, penalties, low_bits }
     }
 
     /// Lowers and queues the cells that step to any of `cells`.
@@ -84,18 +84,18 @@ impl Wave {
                 count
             });
             if DIAGONALS {
-                let (diagonal, floors) = (due.offer(SQRT_2), &self.floors[open]);
+                let (diagonal, penalties) = (due.offer(SQRT_2), &self.penalties[open]);
                 front.push_some(diagonal, |room| {
                     let mut count = 0;
-                    for (place, &floor) in
-                        [2 * stride + 2, 2 * stride, 0, 2].into_iter().zip(floors)
+                    for (place, &penalty) in
+                        [2 * stride + 2, 2 * stride, 0, 2].into_iter().zip(penalties)
                     {
                         self.offer(
                             room,
                             &mut count,
                             corner + place,
                             &mut block[place],
-                            diagonal.max(floor),
+                            diagonal + penalty,
                         );
                     }
                     count
@@ -130,6 +130,8 @@ impl Wave {
     ) {
         room[*count as usize] = slot as u32;
         *count += u32::from(offer | self.low_bits < *total);
-        *total = select_unpredictable(offer < *total, offer, *total);
+// The compiler would turn a plain `min` into a branch.
+let change = offer.wrapping_sub(*total);
+*total += change & (change >> 63);
     }
 }
