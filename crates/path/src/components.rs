@@ -14,6 +14,8 @@ pub(crate) use links::brushes;
 use race::{Outcome, Race};
 pub use seal::SealCheck;
 
+use crate::atlas::has_moved_on;
+
 /// The label of a wall.
 const CLOSED: u32 = 0;
 
@@ -89,7 +91,7 @@ impl<T: Topology> Components<T> {
 
     /// Whether movement on the terrain may have changed since the last update.
     pub fn is_stale(&self, terrain: &Terrain<T>) -> bool {
-        terrain.edits_since(self.seen).is_none_or(|mut edits| edits.any(|edit| edit.movement))
+        has_moved_on(terrain, self.seen)
     }
 
     /// The class whose components these are.

@@ -1,14 +1,16 @@
 //! The cells in reach within some turns.
 
+mod search;
+
 use std::fmt;
 
 use defilade_grid::{Cell, Grid, Mix, MixRevision, Revision, Terrain, Topology};
 
+use search::{Search, Visit};
+
 use crate::atlas::has_moved_on;
-use crate::cost::{self, LIMIT, Units};
 use crate::error::within;
 use crate::moves::Moves;
-use crate::queue::{Entry, Queue};
 use crate::route::has_changed;
 use crate::turns::Clock;
 use crate::{Ground, PathError, Turns};
@@ -67,14 +69,6 @@ impl<P: Copy> Arrival<P> {
     pub fn points_left(self) -> f32 {
         self.points_left
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Visit {
-    cell: Cell,
-    /// The start comes from itself.
-    from: Cell,
-    time: Units,
 }
 
 impl<T: Topology> MoveRange<T> {
@@ -177,94 +171,5 @@ impl<T: Topology> MoveRange<T> {
 impl<T: Topology> fmt::Debug for MoveRange<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("MoveRange").field("cells", &self.reached.len()).finish_non_exhaustive()
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-struct Search {
-    /// For each slot, one more than its place in `visits`, or 0.
-    places: Vec<u32>,
-    visits: Vec<Visit>,
-    /// The positions that the mover may not take, sorted.
-    blocked: Vec<Cell>,
-    /// The positions that end its turn, sorted.
-    zones: Vec<Cell>,
-    queue: Queue,
-    batch: Vec<Entry>,
-}
-
-impl Search {
-    fn mark<G: Ground>(
-        &mut self,
-        moves: &Moves<'_, G>,
-        turns: &Turns<crate::ground::Pos<G>>,
-    ) -> Result<(), PathError> {
-        let topology = moves.topology();
-        self.blocked.clear();
-        self.zones.clear();
-        for &at in turns.blocked.iter().chain(&turns.enemies) {
-            moves.positions_over(topology.locate(at)?, |cell| self.blocked.push(cell));
-        }
-        let mut control = |cell| moves.positions_over(cell, |cell| self.zones.push(cell));
-        for &at in &turns.zones {
-            control(topology.locate(at)?);
-        }
-        for &at in &turns.enemies {
-            topology.steps_out(topology.locate(at)?, |_| true, |cell, _| control(cell));
-        }
-        self.blocked.sort_unstable();
-        self.zones.sort_unstable();
-        Ok(())
-    }
-
-    fn run<G: Ground>(
-        &mut self,
-        moves: &Moves<'_, G>,
-        start: Cell,
-        clock: Clock,
-        end: Units,
-    ) -> Result<(), PathError> {
-        if !moves.is_open(start) {
-            return Err(PathError::StartBlocked);
-        }
-        let Self { places, visits, blocked, zones, queue, batch } = self;
-        visits.drain(..).for_each(|visit| places[visit.cell.index()] = 0);
-        if places.len() < moves.topology().frame().slots() {
-            *places = vec![0; moves.topology().frame().slots()];
-        }
-        visits.push(Visit { cell: start, from: start, time: 0 });
-        places[start.index()] = 1;
-        queue.reset(cost::units(moves.least_cost));
-        queue.push(0, Entry { cell: start, mark: 0 });
-        while queue.advance().is_some() {
-            batch.clear();
-            queue.take(usize::MAX, |entry| batch.push(entry));
-            for &Entry { cell: from, mark: now } in batch.iter() {
-                if visits[places[from.index()] as usize - 1].time != now {
-                    continue;
-                }
-                if now >= LIMIT {
-                    return Err(PathError::Overflow);
-                }
-                moves.out_of(from, |step| {
-                    let (cell, price) = (step.cell, step.price(moves.danger(step.cell)));
-                    let time = clock.after(now, price, zones.binary_search(&cell).is_ok());
-                    let is_allowed =
-                        |&time: &Units| time <= end && blocked.binary_search(&cell).is_err();
-                    let Some(time) = time.filter(is_allowed) else { return };
-                    let (place, visit) = (&mut places[cell.index()], Visit { cell, from, time });
-                    match place.checked_sub(1).map(|place| &mut visits[place as usize]) {
-                        Some(known) if known.time <= time => return,
-                        Some(known) => *known = visit,
-                        None => {
-                            visits.push(visit);
-                            *place = visits.len() as u32;
-                        }
-                    }
-                    queue.push(time, Entry { cell, mark: time });
-                });
-            }
-        }
-        Ok(())
     }
 }

@@ -43,13 +43,17 @@ impl Sheet {
                 self.touch_around(moves, cell);
             });
         }
+        // Mending a cell costs about as much as building ten.
+        let most = 128 + frame.area() / 12;
         for run in patches.flat_map(|patch| patch.runs(frame)) {
+            if self.touched.len() > most {
+                break;
+            }
             self.read_again(moves, danger, run);
         }
         restarted.iter().for_each(|&cell| self.touch(cell));
 
-        // Mending a cell costs about as much as building four.
-        let is_local = self.wipe_unsupported(moves, starts, 64 + frame.area() / 6);
+        let is_local = self.wipe_unsupported(moves, starts, most);
         self.touched.iter().for_each(|cell| self.is_touched[cell.index()] = false);
         if !is_local {
             return None;

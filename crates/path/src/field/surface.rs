@@ -98,7 +98,7 @@ impl Surface {
             let total = totals[to] + cost::price(length, rates[to], 0.0);
             let is_open = totals[to] != BLOCKED;
             let is_better = is_legal & is_open & (totals[to] != NO_WAY) & (total < best.1);
-best = select_unpredictable(is_better, (to, total), best);
+            best = select_unpredictable(is_better, (to, total), best);
             is_open
         };
         for side in 0..4 {

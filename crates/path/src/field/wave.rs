@@ -5,7 +5,6 @@
 
 use std::f32::consts::SQRT_2;
 
-
 use defilade_grid::Cell;
 
 use super::front::{Front, Room};
@@ -130,8 +129,8 @@ impl Wave {
     ) {
         room[*count as usize] = slot as u32;
         *count += u32::from(offer | self.low_bits < *total);
-// The compiler would turn a plain `min` into a branch.
-let change = offer.wrapping_sub(*total);
-*total += change & (change >> 63);
+        // The compiler would turn a plain `min` into a branch.
+        let change = offer.wrapping_sub(*total);
+        *total += change & (change >> 63);
     }
 }

@@ -2,7 +2,7 @@
 
 use defilade_grid::{Class, Corners, Field, Grid, Kind, Mix, Terrain, Tile, Topology, Wrap};
 use defilade_path::{FlowField, FnGround, Goals, Mover, PathError};
-use defilade_testkit::{any_terrain, config, drawn, drawn_on, pick};
+use defilade_testkit::{KINDS, any_terrain, config, drawn, drawn_on, pick};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -144,6 +144,52 @@ proptest! {
         } else if terrain.is_open(from, Class::WALKING) {
             prop_assert_eq!(field.direction(point), None);
         }
+    }
+}
+
+/// Long fronts, and costs so far apart that buckets do not span them.
+#[test]
+fn large_fields_are_right_under_edits() {
+    let costs = [1.0, 1.0, 1.0, 1.0, 1.5, 3.0, f32::INFINITY, 5000.0, 0.002];
+    for (kind, variety) in KINDS.into_iter().zip([9, 8, 7, 1]) {
+        let tile = |n: usize| Tile::OPEN.with_cost(costs[n * n % 1009 % variety]);
+        let mut numbers = 0..;
+        let grid = Grid::new(kind, 100, 100).unwrap();
+        let terrain = Terrain::from_fn(grid, |_| tile(numbers.next().unwrap())).unwrap();
+        let changes = |n| vec![Change::Tile(n * 1237, Tile::WALL), Change::Tile(n * 811, tile(n))];
+        for boldness in [None, Some(1.2)] {
+            let goals = vec![(5050, 0.0), (2020, -3.0), (8080, 2.5)];
+            let dangers = (0..8).map(|n| (n * 977, 6.0)).collect();
+            check(
+                terrain.clone(),
+                1,
+                &Story {
+                    goals,
+                    boldness,
+                    class: 0,
+                    history: (1..5).map(changes).collect(),
+                    dangers,
+                },
+            );
+        }
+    }
+}
+
+#[test]
+fn a_change_to_much_of_the_danger_gives_the_new_field() {
+    let terrain = Terrain::new(Grid::squares(60, 60).unwrap());
+    let (grid, goals) = (terrain.grid(), Goals::new([[5, 5]]));
+    let mut danger = Field::<f32>::new(grid.frame());
+    let mut field = FlowField::new(&terrain, &goals, &danger).unwrap();
+    for (radius, value) in [(3.0, 2.0), (40.0, 1.0), (3.0, 0.0)] {
+        grid.disc(grid.locate([30, 30]).unwrap(), radius, |run| {
+            danger.edit(run)[run.range()].fill(value)
+        });
+        field.update(&terrain, &danger).unwrap();
+        assert_eq!(
+            readings(&field, grid),
+            readings(&FlowField::new(&terrain, &goals, &danger).unwrap(), grid)
+        );
     }
 }
 

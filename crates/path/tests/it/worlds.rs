@@ -72,12 +72,14 @@ pub(crate) fn any_history() -> impl Strategy<Value = Vec<Vec<Change>>> {
     prop_oneof![vec(vec(any_tile_change(), 1..5), 1..12), vec(vec(any_change(), 1..5), 1..12)]
 }
 
+/// From, to, length, and a node that must be open.
+type Edge = (usize, usize, f32, Option<usize>);
+
 /// A directed graph, as a user would write one.
 #[derive(Clone, Debug)]
 pub(crate) struct Web {
     nodes: usize,
-    /// From, to, length, and a node that must be open.
-    edges: Arc<[(usize, usize, f32, Option<usize>)]>,
+    edges: Arc<[Edge]>,
 }
 
 impl Web {
