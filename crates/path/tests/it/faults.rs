@@ -1,5 +1,7 @@
 //! Faults that other libraries have shipped in their routes.
 
+mod fields;
+
 use defilade_grid::{Class, Field, Grid, Kind, Mix, Stagger, Terrain, Tile};
 use defilade_path::{Atlas, FnGround, Mover, PathError, Progress, Request, Route, Router};
 use defilade_testkit::drawn;

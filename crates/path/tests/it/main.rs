@@ -2,7 +2,6 @@
 
 mod components;
 mod faults;
-mod field_faults;
 mod fields;
 mod jumps;
 mod moving_ai;
