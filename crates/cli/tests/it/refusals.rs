@@ -16,7 +16,7 @@ fn refusals<'a>(start: &str, ends: impl IntoIterator<Item = &'a str>) -> String 
 
 #[test]
 fn files_and_maps() {
-    insta::assert_snapshot!(refusals(
+    let messages = refusals(
         "",
         [
             "",
@@ -33,13 +33,14 @@ fn files_and_maps() {
             "[map]\nrows = '.....'\ngrid = 'odd-q'\nwrap = 'x'",
             "[map]\nrows = '.'\nwalls = { layer = 'Walls' }",
             "[map]\nfile = 'keep.png'",
-        ]
-    ));
+        ],
+    );
+    insta::assert_snapshot!(messages);
 }
 
 #[test]
 fn templates_and_layers() {
-    insta::assert_snapshot!(refusals(
+    let messages = refusals(
         START,
         [
             "templates.t = { curve = 'liner', radius = 2 }",
@@ -59,13 +60,14 @@ fn templates_and_layers() {
             "layers.a = { kind = 'influence', sources = [{ at = [0, 0], template = 'gun', strength = inf }] }",
             "layers.a = { kind = 'influence', sources = [{ at = [0, 0], template = 'gun', strength = 1e9 }] }",
             "layers.a = { kind = 'influence', sources = [{ objects = 'Tower', template = 'gun' }] }",
-        ]
-    ));
+        ],
+    );
+    insta::assert_snapshot!(messages);
 }
 
 #[test]
 fn queries() {
-    insta::assert_snapshot!(refusals(
+    let messages = refusals(
         &format!("{START}{LAYER}"),
         [
             "queries.q = { ask = 'bset' }",
@@ -85,8 +87,9 @@ fn queries() {
             "queries.q = { ask = 'distances', goals = [[0, 0], [9999999999, 0]] }",
             "queries.q = { ask = 'visible', from = [0, 0], radius = -1 }",
             "queries.q = { ask = 'chokes', width = 3 }",
-        ]
-    ));
+        ],
+    );
+    insta::assert_snapshot!(messages);
 }
 
 #[test]

@@ -7,7 +7,8 @@ use crate::command::{Folder, bundled};
 #[test]
 fn the_bundled_scenario_is_drawn_and_explained() {
     let raid = bundled("scenarios/raid.toml");
-    insta::assert_snapshot!(Folder::new().text(&["run", raid.to_str().unwrap(), "--explain"]));
+    let screen = Folder::new().text(&["run", raid.to_str().unwrap(), "--explain"]);
+    insta::assert_snapshot!(screen);
 }
 
 #[test]
