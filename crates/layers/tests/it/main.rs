@@ -1,0 +1,14 @@
+//! Tests of the stock layers, through their public API.
+
+mod combat;
+mod faults;
+mod fog;
+mod graphs;
+mod holdings;
+mod names;
+mod rebuild;
+#[cfg(feature = "serde")]
+mod saves;
+mod script;
+mod visibility;
+mod world;
