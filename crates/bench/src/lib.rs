@@ -1,1 +1,0 @@
-//! Races Defilade against the specialist at each job.
