@@ -59,7 +59,8 @@ struct Memory {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact<'a, P = [i32; 2]> {
-    /// Its handle in the [`Combat`] layer, from which it may have been removed since.
+    /// Its handle in the [`Combat`] layer, from which it may have been removed since. Only compare
+    /// it: printed or saved, it shows how many units were added before it.
     pub id: UnitId,
     /// The unit as the side believes it to be.
     pub unit: Unit<'a, P>,
