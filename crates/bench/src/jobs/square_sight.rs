@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{Bench, Case};
 use crate::inputs::{self, Pos};
-use crate::reference::sight::{check_same, shadowcast};
+use crate::reference::sight::{Slopes, check_same, shadowcast};
 use crate::timing::timed;
 
 pub(super) const SIDE: u32 = 256;
@@ -66,8 +66,8 @@ pub(super) fn race(bench: &mut Bench) -> Result<Vec<Case>> {
 fn case(bench: &mut Bench, radius: i32, percent: u8) -> Result<Case> {
     let (pace, mut vision) = (bench.pace, Vision::new());
     let watch = Watch::new(Kind::Square8, radius, percent)?;
-    let right = |viewer, most| shadowcast(viewer, most, &|at| watch.is_clear(at));
-    watch.check(&mut vision, |viewer| right(viewer, radius * radius))?;
+    let right = |viewer, most, slopes| shadowcast(viewer, most, slopes, &|at| watch.is_clear(at));
+    watch.check(&mut vision, |viewer| right(viewer, radius * radius, Slopes::Exact))?;
 
     let clear = watch.terrain.grid().positions().into_iter().map(|at| watch.is_clear(at));
     let input = json!({
@@ -79,8 +79,11 @@ fn case(bench: &mut Bench, radius: i32, percent: u8) -> Result<Case> {
         let ([x, y], span) = (viewer, 2 * radius + 1);
         let position = |&i: &f64| [x + i as i32 % span - radius, y + i as i32 / span - radius];
         // tcod leaves out the cells at exactly the radius.
-        check_same(answer.iter().map(position), right(viewer, radius * radius - 1))
-            .with_context(|| format!("the peer's view from {viewer:?} is wrong"))?;
+        check_same(
+            answer.iter().map(position),
+            right(viewer, radius * radius - 1, Slopes::Rounded),
+        )
+        .with_context(|| format!("the peer's view from {viewer:?} is wrong"))?;
     }
 
     let times = pace.medians([&mut timed(|| watch.look_all(&mut vision)), &mut peer])?;

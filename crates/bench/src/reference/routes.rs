@@ -108,7 +108,9 @@ impl Prices {
     fn steps(&self, from: Cell, mut visit: impl FnMut(Cell, f64)) {
         let is_open = |cell| self.grid.contains(cell) && self.rate(cell).is_finite();
         self.grid.steps_out(from, is_open, |to, length| {
-            visit(to, if length > 1.0 { self.diagonal } else { self.straight });
+            if is_open(to) {
+                visit(to, if length > 1.0 { self.diagonal } else { self.straight });
+            }
         });
     }
 

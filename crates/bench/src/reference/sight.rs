@@ -1,6 +1,7 @@
 //! Fields of view, from their definitions.
 
 use std::collections::{BTreeSet, HashSet};
+use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail, ensure};
 use defilade_grid::{Hex, Nudge};
@@ -22,8 +23,50 @@ pub(crate) fn check_same(
     }
 }
 
+/// How shadowcasting works out which cells of a row lie between two slopes.
+#[derive(Clone, Copy)]
+pub(crate) enum Slopes {
+    Exact,
+    /// As tcod does: in floats, which settle ties otherwise and show a few more cells.
+    Rounded,
+}
+
+impl Slopes {
+    /// The columns that the slopes touch, and those whose centres lie between them.
+    fn row(
+        self,
+        depth: i32,
+        start: [i32; 2],
+        end: [i32; 2],
+    ) -> (RangeInclusive<i32>, RangeInclusive<i32>) {
+        match self {
+            Self::Exact => {
+                let first = (2 * depth * start[0] + start[1]).div_euclid(2 * start[1]);
+                let last = -(end[1] - 2 * depth * end[0]).div_euclid(2 * end[1]);
+                let centers =
+                    -(-depth * start[0]).div_euclid(start[1])..=(depth * end[0]).div_euclid(end[1]);
+                (first..=last, centers)
+            }
+            Self::Rounded => {
+                let [low, high] =
+                    [start, end].map(|[rise, run]| depth as f32 * (rise as f32 / run as f32));
+                let [first, last] = [low * (1.0 + f32::EPSILON), high * (1.0 - f32::EPSILON)];
+                (
+                    first.round() as i32..=last.round() as i32,
+                    low.ceil() as i32..=high.floor() as i32,
+                )
+            }
+        }
+    }
+}
+
 /// Albert Ford's symmetric shadowcasting, up to a squared distance. Cells may repeat.
-pub(crate) fn shadowcast([x, y]: Pos, most: i32, is_clear: &impl Fn(Pos) -> bool) -> Vec<Pos> {
+pub(crate) fn shadowcast(
+    [x, y]: Pos,
+    most: i32,
+    slopes: Slopes,
+    is_clear: &impl Fn(Pos) -> bool,
+) -> Vec<Pos> {
     let mut seen = vec![[x, y]];
     for [right, down] in [[1, 0], [0, 1], [-1, 0], [0, -1]] {
         // Each is a depth, and the first and last slopes as fractions.
@@ -32,14 +75,12 @@ pub(crate) fn shadowcast([x, y]: Pos, most: i32, is_clear: &impl Fn(Pos) -> bool
             if depth * depth > most {
                 continue;
             }
-            let first = i32::div_euclid(2 * depth * start[0] + start[1], 2 * start[1]);
-            let last = -i32::div_euclid(end[1] - 2 * depth * end[0], 2 * end[1]);
+            let (columns, centers) = slopes.row(depth, start, end);
             let mut was_clear = None;
-            for column in first..=last {
+            for column in columns {
                 let at = [x + right * depth + down * column, y + down * depth + right * column];
                 let clear = is_clear(at);
-                let is_between =
-                    column * start[1] >= depth * start[0] && column * end[1] <= depth * end[0];
+                let is_between = centers.contains(&column);
                 if (is_between || !clear) && depth * depth + column * column <= most {
                     seen.push(at);
                 }
@@ -117,8 +158,8 @@ mod tests {
 
     #[test]
     fn a_view_through_a_wall_is_refused() {
-        let right = shadowcast([0, 0], 4, &|at| at != [1, 0]);
-        let all = BTreeSet::from_iter(shadowcast([0, 0], 4, &|_| true));
+        let right = shadowcast([0, 0], 4, Slopes::Exact, &|at| at != [1, 0]);
+        let all = BTreeSet::from_iter(shadowcast([0, 0], 4, Slopes::Exact, &|_| true));
         assert_eq!(all.len(), 13);
         assert!(check_same(all.iter().copied(), right.clone()).is_err());
         assert!(check_same(all.iter().copied().filter(|&at| at != [2, 0]), right).is_ok());
