@@ -26,7 +26,7 @@ pub enum Response {
         steepness: f32,
     },
     /// Lines through two or more `[x, result]` points in rising order of x, and level beyond.
-    Points(Vec<[f32; 2]>),
+    Points(#[cfg_attr(feature = "serde", serde(deserialize_with = "pairs"))] Vec<[f32; 2]>),
 }
 
 impl Response {
@@ -80,6 +80,21 @@ impl Response {
             }
         }
     }
+}
+
+/// TOML would drop the third number of a point without a word.
+#[cfg(feature = "serde")]
+fn pairs<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<[f32; 2]>, D::Error> {
+    use serde::Deserialize;
+    use serde::de::Error;
+
+    if !deserializer.is_human_readable() {
+        return Vec::deserialize(deserializer);
+    }
+    let pair = |point: Vec<f32>| {
+        point[..].try_into().map_err(|_| Error::invalid_length(point.len(), &"[score, result]"))
+    };
+    Vec::deserialize(deserializer)?.into_iter().map(pair).collect()
 }
 
 impl fmt::Display for Response {

@@ -1,0 +1,83 @@
+//! A warm context leaves the heap alone, and a local question needs little of it on any map.
+
+use std::time::Duration;
+
+use allocation_counter::measure;
+use defilade_grid::{Field, Grid, Terrain, Topology, Wrap};
+use defilade_influence::{Reach, Stack, Template};
+use defilade_query::{Area, Filter, Recipe, RecipeLayer, Response, Scorer};
+use defilade_testkit::KINDS;
+use defilade_vision::Sight;
+
+use crate::worlds::{World, row};
+
+#[test]
+fn a_warm_context_allocates_nothing() {
+    for (kind, wrap) in KINDS.into_iter().zip([Wrap::None, Wrap::Both].into_iter().cycle()) {
+        let grid = Grid::new(kind, 40, 40).unwrap().with_wrap(wrap).unwrap();
+        let World { terrain, stack, layers: [a, b, c, _], sources, .. } =
+            &World::new(Terrain::new(grid), 5);
+        let interest = Template::interest(7.0).unwrap().with_world_units();
+        let sum = Recipe::sum([(*a, 1.0), (*b, -0.5), (*c, 2.0)]);
+        let nested = Recipe::of(Recipe::of(*a).normalize().curve(Response::Power(3.0)))
+            .max(&sum)
+            .interest(&interest)
+            .interest(&interest.with_reach(Reach::Sight))
+            .prefer_near(0.1)
+            .prefer_present(1.0);
+        let (sight, list) = (Sight::new(9.0), [[3, 3], [1, 2]]);
+        let mut scorer = Scorer::new();
+        let mut ask_everything = || {
+            for (recipe, at) in [(&sum, [20, 20]), (&nested, [21, 21]), (&sum, [1, 38])] {
+                let disc = Area::disc(terrain, at, 8.0);
+                for area in [
+                    Area::map(terrain).with_asker(at),
+                    disc.clone().without(sources[0].1).without(sources[1].1).with_present(at),
+                    disc.clone().with_filter(Filter::hidden_from([9, 9], sight)),
+                    disc,
+                    Area::ring(terrain, at, 2.0, 6.0).with_filter(Filter::range(*c, 0.0..)),
+                    Area::cone(terrain, at, 8.0, 10.0, 90.0),
+                    Area::walk(terrain, at, 8.0),
+                    Area::seen(terrain, at, sight),
+                    Area::list(terrain, &list).with_asker(at),
+                ] {
+                    scorer.best(recipe, stack, &area).unwrap();
+                    let mut scores = scorer.scores(recipe, stack, &area).unwrap();
+                    scores.ranked().take(3).for_each(drop);
+                    scores.spaced(2.0).unwrap().for_each(drop);
+                    scores.peaks().for_each(drop);
+                    scores.pick(1.0, 3).and(scores.nearest(1.0..)).unwrap();
+                }
+            }
+        };
+        assert_ne!(measure(&mut ask_everything).count_total, 0);
+        assert_eq!(measure(&mut ask_everything).count_total, 0);
+    }
+}
+
+#[test]
+fn a_local_question_takes_the_same_memory_on_any_map() {
+    let bytes = [64, 1024].map(|side| {
+        let terrain = Terrain::new(Grid::squares(side, side).unwrap());
+        let mut stack = Stack::new(&terrain);
+        let layer = stack.add("a", Field::<f32>::new(terrain.grid().frame())).unwrap();
+        let recipes = [Recipe::of(layer), Recipe::of(layer).normalize()];
+        let area = Area::disc(&terrain, [30, 30], 8.0);
+        recipes.map(|recipe| measure(|| drop(recipe.best(&stack, &area))).bytes_total)
+    });
+    assert_eq!(bytes[0], bytes[1]);
+}
+
+#[test]
+fn a_warm_layer_allocates_nothing() {
+    let (terrain, mut stack, layer) = row(&[1.0; 40]);
+    stack.add("kept", RecipeLayer::new(&terrain, Recipe::of(layer).times(layer)).unwrap()).unwrap();
+    let cell = terrain.grid().locate([5, 0]).unwrap();
+    let mut change = || {
+        stack[layer].set(cell, 2.0);
+        stack.update(&terrain, Duration::ZERO).unwrap();
+    };
+    // The fields' logs of changes grow until they are full.
+    (0..5000).for_each(|_| change());
+    assert_eq!(measure(change).count_total, 0);
+}

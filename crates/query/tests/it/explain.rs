@@ -1,0 +1,63 @@
+//! Explanations, as they print.
+
+use defilade_grid::{Field, Kind, Terrain};
+use defilade_influence::{LayerId, Stack};
+use defilade_query::{Area, Filter, Recipe, Removal};
+use defilade_testkit::drawn;
+use defilade_vision::Sight;
+
+fn world() -> (Terrain, Stack, [LayerId<Field>; 2]) {
+    let terrain = drawn(Kind::Square8, "....#...");
+    let mut stack = Stack::new(&terrain);
+    let threat = Field::from_fn(terrain.grid(), |[x, _]| x as f32);
+    let gold = Field::from_fn(terrain.grid(), |[x, _]| 1.5 * x as f32);
+    let layers = [stack.add("threat", threat), stack.add("gold\u{1b}[2J", gold)];
+    (terrain, stack, layers.map(Result::unwrap))
+}
+
+#[test]
+fn each_step_shows_its_part() {
+    let (terrain, stack, [threat, gold]) = world();
+    let safety = Recipe::of(threat).normalize().invert();
+    let recipe = Recipe::new().plus(gold, 2.0).times(safety).clamp(0.0..).prefer_near(0.2);
+    let why = recipe.explain(&stack, &Area::walk(&terrain, [0, 0], 9.0), [2, 0]).unwrap();
+    insta::assert_snapshot!(why, @r"
+    [2, 0] scores 1.6
+      step                          value  change  score
+      add 2 × gold\u{1b}[2J             3      +6      6
+      multiply by the recipe below  0.333      -4      2
+        add threat                      2      +2      2
+        normalize                          -1.333  0.667
+        invert                             -0.333  0.333
+      clamp to at least 0                       0      2
+      add -0.2 × distance               2    -0.4    1.6
+    ");
+
+    let outer = why.parts().iter().filter(|part| part.depth == 0);
+    assert!((outer.map(|part| part.change).sum::<f32>() - why.score().unwrap()).abs() < 1e-6);
+}
+
+#[test]
+fn a_cell_with_no_score_says_what_removed_it() {
+    let (terrain, stack, [threat, _]) = world();
+    let area = Area::disc(&terrain, [0, 0], 6.0)
+        .with_filter(Filter::custom("not my own cell", &|at| at != [0, 0]))
+        .with_filter(Filter::seen_from([0, 0], Sight::new(9.0)))
+        .with_filter(Filter::range(threat, 0.0..6.0));
+    let recipe = Recipe::of(Recipe::of(1.0).require(threat, ..=2.0)).invert();
+    let why = |x| recipe.explain(&stack, &area, [x, 0]).unwrap();
+    insta::assert_snapshot!([7, 6, 5, 4, 0, 3].map(|x| why(x).to_string()).join("\n"), @r#"
+    [7, 0] has no score: it is outside the area
+    [6, 0] has no score: it fails the filter "threat at least 0 and under 6"
+    [5, 0] has no score: it fails the filter "seen from [0, 0]"
+    [4, 0] has no score: it is a wall
+    [0, 0] has no score: it fails the filter "not my own cell"
+    [3, 0] has no score: it is removed at the step "require threat at most 2"
+      step                        value  change  score
+      add the recipe below         none    none   none
+        add 1                         1      +1      1
+        require threat at most 2      3    none   none
+      invert                               none   none
+    "#);
+    assert!(matches!(why(6).removal(), Some(Removal::Filter { index: 2, .. })));
+}

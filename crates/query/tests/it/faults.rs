@@ -1,0 +1,50 @@
+//! Faults that libraries of this kind have shipped.
+
+use std::time::Duration;
+
+use defilade_grid::{Field, Grid, Kind, Terrain, Tile};
+use defilade_influence::{Curve, Influence, Source, Stack, Template};
+use defilade_query::{Area, Recipe};
+use defilade_testkit::KINDS;
+
+use crate::worlds::row;
+
+#[test]
+fn terrain_and_threat_in_one_number() {
+    let (a, b) = ([0, 0], [1, 0]);
+    let mut terrain = Terrain::new(Grid::new(Kind::Square4, 2, 1).unwrap());
+    terrain.set(a, Tile::OPEN.with_cost(100.0)).unwrap();
+    let mut stack = Stack::new(&terrain);
+    let threat = Field::from_fn(terrain.grid(), |at| if at == b { 10.0 } else { 0.0 });
+    let safe = Recipe::new().plus(stack.add("threat", threat).unwrap(), -1.0);
+    for area in [Area::map(&terrain), Area::disc(&terrain, b, 1.0), Area::walk(&terrain, b, 100.0)]
+    {
+        assert_eq!(safe.best(&stack, &area).unwrap().unwrap().at, a);
+    }
+}
+
+#[test]
+fn a_flat_layer_is_normalised() {
+    for value in [0.0, 7.5, -3.0, f32::MAX, f32::MIN_POSITIVE] {
+        let (terrain, stack, layer) = row(&[value; 20]);
+        let scores = Recipe::of(layer).normalize().scores(&stack, &Area::map(&terrain)).unwrap();
+        assert_eq!(scores.iter().map(|spot| spot.score).collect::<Vec<_>>(), [0.0; 20]);
+    }
+}
+
+#[test]
+fn an_agent_avoids_itself() {
+    for kind in KINDS {
+        let terrain = Terrain::new(Grid::new(kind, 21, 21).unwrap());
+        let mut stack = Stack::new(&terrain);
+        let crowd = stack.add("crowd", Influence::new(&terrain)).unwrap();
+        let (body, me) = (Template::new(Curve::Linear, 7.0).unwrap(), [10, 10]);
+        let own = stack[crowd].insert(Source::new(&body, me).with_strength(0.3)).unwrap();
+        stack.update(&terrain, Duration::ZERO).unwrap();
+
+        let (roomy, near) = (Recipe::new().plus(crowd, -0.7), Area::disc(&terrain, me, 5.0));
+        assert_ne!(roomy.best(&stack, &near).unwrap().unwrap().at, me);
+        let spot = roomy.best(&stack, &near.without(own).without(own)).unwrap().unwrap();
+        assert_eq!((spot.at, spot.score), (me, 0.0));
+    }
+}
