@@ -1,18 +1,23 @@
 //! Reads a scenario file into terrain, layers and questions.
 
 mod budget;
+mod factions;
 mod layers;
 mod map;
 mod queries;
+mod sources;
+mod stock;
 mod table;
 mod templates;
 pub(crate) mod text;
 mod values;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use budget::Budget;
+use budget::{Budget, Cost};
+use defilade::layers::Factions;
 use defilade::maps::Object;
 use defilade::prelude::*;
 pub(crate) use queries::{Best, Goal, Query, Question, Scope, Scoring};
@@ -41,21 +46,20 @@ struct Builder {
     terrain: Terrain,
     objects: Vec<Object>,
     templates: Templates,
+    factions: Option<Factions>,
     budget: Budget,
+    /// By the names of their layers.
+    combat_costs: BTreeMap<String, Cost>,
     stack: Stack,
     sources: Vec<[i32; 2]>,
     queries: Vec<Query>,
-}
-
-impl Builder {
-    const MAX_SOURCES: usize = 200_000;
 }
 
 impl Scenario {
     /// `folder` is where the files that it names are looked for.
     pub(crate) fn load(text: &str, folder: &Path) -> Result<Self, Fault> {
         let mut root = Table::parse(text)?;
-        root.allow_only(&["ticks", "map", "templates", "layers", "queries"])?;
+        root.allow_only(&["ticks", "map", "factions", "templates", "layers", "queries"])?;
         let ticks = match root.take::<Spanned<Whole>>("ticks")? {
             None => 1,
             Some(ticks) if ticks.get_ref().0 <= Budget::MAX_TICKS => ticks.get_ref().0,
@@ -73,6 +77,8 @@ impl Scenario {
             terrain,
             objects,
             templates: Templates::default(),
+            factions: root.with_table("factions", factions::read)?,
+            combat_costs: BTreeMap::new(),
             sources: Vec::new(),
             queries: Vec::new(),
         };

@@ -1,15 +1,33 @@
 //! The kinds under which Defilade's own layers are saved. Files depend on these names.
 
 use defilade_grid::{Field, Topology};
-use defilade_influence::{Diffusion, Influence};
+use defilade_influence::{Diffusion, Influence, Memory, Spread};
+#[cfg(feature = "layers")]
+use defilade_layers::{
+    Assets, BodyCount, Combat, Fog, Occupancy, Passability, Resources, Visibility,
+};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Format;
 
 pub(crate) fn register<T: Topology + Serialize + DeserializeOwned>(format: Format<T>) -> Format<T> {
+    #[cfg(feature = "layers")]
+    let format = format
+        .with::<Assets<T>>("defilade/assets")
+        .with::<BodyCount<T>>("defilade/body-count")
+        .with::<Combat<T>>("defilade/combat")
+        .with::<Fog<T>>("defilade/fog")
+        .with::<Occupancy<T>>("defilade/occupancy")
+        .with::<Passability<T>>("defilade/passability")
+        .with::<Resources<T>>("defilade/resources")
+        .with::<Visibility<T>>("defilade/visibility");
+    #[cfg(feature = "query")]
+    let format = format.with::<defilade_query::RecipeLayer>("defilade/recipe");
     format
+        .with::<Diffusion<T>>("defilade/diffusion")
         .with::<Field>("defilade/field")
         .with::<Influence<T>>("defilade/influence")
-        .with::<Diffusion<T>>("defilade/diffusion")
+        .with::<Memory<T>>("defilade/memory")
+        .with::<Spread<T>>("defilade/spread")
 }

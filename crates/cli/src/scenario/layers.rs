@@ -2,24 +2,34 @@
 
 use std::time::Duration;
 
-use defilade::influence::Overlap;
+use defilade::influence::{Overlap, Spread, StackError};
+use defilade::layers::Passability;
 use defilade::prelude::*;
 use defilade::query::{RecipeLayer, WrittenRecipe};
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::Builder;
+use super::sources::WrittenSource;
 use super::table::Table;
 use super::values::{self, Placed, Position};
 use crate::failure::{At, Fault};
-use crate::suggest;
 
 #[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "kebab-case")]
 enum LayerKind {
     Influence,
     Diffusion,
+    Spread,
     Recipe,
+    Combat,
+    Visibility,
+    Fog,
+    BodyCount,
+    Passability,
+    Assets,
+    Resources,
+    Occupancy,
 }
 
 #[derive(Deserialize)]
@@ -29,15 +39,6 @@ struct WrittenInfluence {
     sources: Vec<Spanned<WrittenSource>>,
     #[serde(default)]
     overlap: Overlap,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a source, such as { at = [1, 2], template = \"gun\" }")]
-struct WrittenSource {
-    at: Option<Spanned<Position>>,
-    objects: Option<Spanned<String>>,
-    template: Spanned<String>,
-    strength: Option<f32>,
 }
 
 #[derive(Deserialize)]
@@ -54,7 +55,8 @@ struct WrittenDiffusion {
 struct Propagator {
     at: Option<Spanned<Position>>,
     objects: Option<Spanned<String>>,
-    strength: Option<f32>,
+    #[serde(default = "values::one")]
+    strength: f32,
 }
 
 #[derive(Deserialize)]
@@ -63,100 +65,83 @@ struct WrittenKept {
     recipe: Spanned<WrittenRecipe>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenSpread {
+    of: Spanned<String>,
+    template: Spanned<String>,
+}
+
 impl Builder {
     pub(super) fn add_layer(&mut self, name: &str, mut table: Table) -> Result<(), Fault> {
         let offset = table.offset;
-        match table.take_tag("kind")? {
-            LayerKind::Influence => {
-                self.budget.layer(1, false).at(offset)?;
-                let layer = self.influence(table.read()?, offset)?;
-                self.keep(name, layer, offset)
-            }
-            LayerKind::Diffusion => {
-                self.budget.layer(3, true).at(offset)?;
-                let layer = self.diffusion(table.read()?)?;
-                self.keep(name, layer, offset)
-            }
-            LayerKind::Recipe => {
-                self.budget.layer(1, true).at(offset)?;
-                let WrittenKept { recipe } = table.read()?;
-                let layer = RecipeLayer::new(&self.terrain, values::recipe(&self.stack, &recipe)?);
-                self.keep(name, layer.at(recipe.offset())?, offset)
-            }
-        }
+        let added = match table.take_tag("kind")? {
+            LayerKind::Influence => self.influence(table).map(|layer| self.add(name, layer)),
+            LayerKind::Diffusion => self.diffusion(table).map(|layer| self.add(name, layer)),
+            LayerKind::Spread => self.spread(table).map(|layer| self.add(name, layer)),
+            LayerKind::Recipe => self.kept(table).map(|layer| self.add(name, layer)),
+            LayerKind::Combat => self.combat(name, table).map(|layer| self.add(name, layer)),
+            LayerKind::Visibility => self.visibility(table).map(|layer| self.add(name, layer)),
+            LayerKind::Fog => self.fog(table).map(|layer| self.add(name, layer)),
+            LayerKind::BodyCount => self.body_count(table).map(|layer| self.add(name, layer)),
+            LayerKind::Passability => self.passability(table).map(|layer| self.add(name, layer)),
+            LayerKind::Assets => self.assets(table).map(|layer| self.add(name, layer)),
+            LayerKind::Resources => self.resources(table).map(|layer| self.add(name, layer)),
+            LayerKind::Occupancy => self.occupancy(table).map(|layer| self.add(name, layer)),
+        };
+        added?.at(offset)
     }
 
-    pub(super) fn keep(
-        &mut self,
-        name: &str,
-        layer: impl Layer,
-        offset: usize,
-    ) -> Result<(), Fault> {
-        self.stack.add(name, layer).map(drop).at(offset)
+    fn add(&mut self, name: &str, layer: impl Layer) -> Result<(), StackError> {
+        self.stack.add(name, layer).map(drop)
     }
 
-    fn influence(&mut self, written: WrittenInfluence, offset: usize) -> Result<Influence, Fault> {
-        let mut layer = Influence::new(&self.terrain).with_overlap(written.overlap).at(offset)?;
-        for source in &written.sources {
-            let WrittenSource { at, objects, template, strength } = source.get_ref();
-            for at in self.places(at, objects, source.offset())? {
-                let template = self.templates.get(template)?;
-                self.budget.source(template).at(source.offset())?;
-                let placed = Source::new(template, at).with_strength(strength.unwrap_or(1.0));
-                layer.insert(placed).at(source.offset())?;
-            }
-        }
+    fn influence(&mut self, table: Table) -> Result<Influence, Fault> {
+        let offset = table.offset;
+        self.budget.layer(1, false).at(offset)?;
+        let WrittenInfluence { sources, overlap } = table.read()?;
+        let mut layer = Influence::new(&self.terrain).with_overlap(overlap).at(offset)?;
+        self.stamp(&sources, |source| layer.insert(source))?;
         Ok(layer)
     }
 
-    fn diffusion(&mut self, written: WrittenDiffusion) -> Result<Diffusion, Fault> {
+    fn diffusion(&mut self, table: Table) -> Result<Diffusion, Fault> {
+        self.budget.layer(3, true).at(table.offset)?;
+        let WrittenDiffusion { sources, decay, blend } = table.read()?;
         let mut layer = Diffusion::new(&self.terrain).with_period(Duration::ZERO);
-        if let Some(decay) = written.decay {
+        if let Some(decay) = decay {
             layer = layer.with_decay(*decay.get_ref()).at(decay.offset())?;
         }
-        if let Some(blend) = written.blend {
+        if let Some(blend) = blend {
             layer = layer.with_blend(*blend.get_ref()).at(blend.offset())?;
         }
-        for source in &written.sources {
+        for source in &sources {
             let Propagator { at, objects, strength } = source.get_ref();
             for at in self.places(at, objects, source.offset())? {
-                layer.insert(at, strength.unwrap_or(1.0)).at(source.offset())?;
+                layer.insert(at, *strength).at(source.offset())?;
             }
         }
         Ok(layer)
     }
 
-    /// Where a source stands: at one position, or on each Tiled object of a class.
-    pub(super) fn places(
-        &mut self,
-        at: &Option<Spanned<Position>>,
-        class: &Option<Spanned<String>>,
-        offset: usize,
-    ) -> Result<Vec<[i32; 2]>, Fault> {
-        let places = match (at, class) {
-            (Some(at), None) => vec![values::locate(self.terrain.grid(), at)?],
-            (None, Some(class)) => self.objects_of(class.get_ref()).at(class.offset())?,
-            (None, None) => return Err(Fault::new(offset, "missing key `at`")),
-            _ => return Err(Fault::new(offset, "give either `at` or `objects`")),
-        };
-        self.sources.extend(&places);
-        if self.sources.len() > Self::MAX_SOURCES {
-            return Err(Fault::new(
-                offset,
-                format!("there are over {} sources", Self::MAX_SOURCES),
-            ));
-        }
-        Ok(places)
+    fn spread(&mut self, table: Table) -> Result<Spread, Fault> {
+        let offset = table.offset;
+        let WrittenSpread { of, template } = table.read()?;
+        let input = values::layer(&self.stack, of.get_ref()).at(of.offset())?;
+        let falloff = self.templates.get(&template)?;
+        self.budget.spread(falloff).at(offset)?;
+        Spread::new(&self.terrain, input, falloff).at(template.offset())
     }
 
-    fn objects_of(&self, class: &str) -> Result<Vec<[i32; 2]>, String> {
-        let mut objects = self.objects.iter().filter(|object| object.class() == class).peekable();
-        if objects.peek().is_none() {
-            let known: std::collections::BTreeSet<_> =
-                self.objects.iter().map(|object| object.class()).collect();
-            return Err(suggest::unknown("class of Tiled object", class, known));
-        }
-        let off = |id| format!("the object with id {id} is off the map");
-        objects.map(|object| object.position().ok_or_else(|| off(object.id()))).collect()
+    fn kept(&mut self, table: Table) -> Result<RecipeLayer, Fault> {
+        self.budget.layer(1, true).at(table.offset)?;
+        let WrittenKept { recipe } = table.read()?;
+        RecipeLayer::new(&self.terrain, values::recipe(&self.stack, &recipe)?).at(recipe.offset())
+    }
+
+    fn passability(&mut self, table: Table) -> Result<Passability, Fault> {
+        table.allow_only(&["kind"])?;
+        self.budget.layer(2, false).at(table.offset)?;
+        Ok(Passability::new(&self.terrain))
     }
 }

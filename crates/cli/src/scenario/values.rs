@@ -20,6 +20,11 @@ impl<V> Placed for Spanned<V> {
     }
 }
 
+/// The strength of a source that gives none.
+pub(super) fn one() -> f32 {
+    1.0
+}
+
 /// A count, which like any number may be written as a decimal.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "f64")]

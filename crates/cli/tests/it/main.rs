@@ -7,3 +7,4 @@ mod keys;
 mod refusals;
 mod scen;
 mod screen;
+mod stock;
