@@ -41,7 +41,10 @@ impl Baked {
     /// `None` if the template is too large, or would meet itself round a wrapped map.
     pub(super) fn new(grid: &Grid, template: &Template) -> Option<Self> {
         let (size, wraps) = ([grid.frame().width(), grid.frame().height()], grid.wrap().axes());
-        let radius = (template.radius() as usize).min(size[0].max(size[1]));
+        // Most curves end in a rim of zeros.
+        let rim = template.radius();
+        let furthest = if template.weight(rim) == 0.0 { rim.next_down() } else { rim };
+        let radius = (furthest as usize).min(size[0].max(size[1]));
         if radius > MAX_RADIUS || (0..2).any(|axis| wraps[axis] && 2 * radius >= size[axis]) {
             return None;
         }
@@ -80,12 +83,38 @@ impl Baked {
         2 * self.radius + 1 + Frame::LANES
     }
 
+    /// Whether a piece's rows of weights are the same from the bottom up.
+    #[inline]
+    pub(super) fn mirrors(&self, piece: Piece) -> bool {
+        piece.height == 2 * self.radius + 1 && self.parity[0] == 0
+    }
+
+    /// The square round a centre, unless an edge cuts it.
+    #[inline(always)]
+    fn whole(&self, column: u32, row: u32) -> Option<Piece> {
+        let (center, side) = ([column as usize, row as usize], 2 * self.radius + 1);
+        let (column, row) =
+            (center[0].checked_sub(self.radius)?, center[1].checked_sub(self.radius)?);
+        let piece =
+            Piece { column, row, width: side, height: side, first_weight: self.corner(center) };
+        (column + side <= self.size[0] && row + side <= self.size[1]).then_some(piece)
+    }
+
+    /// The index of the top left weight for a centre.
+    #[inline(always)]
+    fn corner(&self, center: [usize; 2]) -> usize {
+        let square = (center[0] & self.parity[0]) | (center[1] & self.parity[1]);
+        Frame::LANES + square * (2 * self.radius + 1) * self.stride()
+    }
+
     /// Visits the square round a centre, cut at the edges and carried over the seams.
     #[inline(always)]
     pub(super) fn pieces(&self, column: u32, row: u32, mut visit: impl FnMut(Piece)) {
-        let (center, side) = ([column as usize, row as usize], 2 * self.radius + 1);
-        let square = (center[0] & self.parity[0]) | (center[1] & self.parity[1]);
-        let corner = Frame::LANES + square * side * self.stride();
+        if let Some(whole) = self.whole(column, row) {
+            return visit(whole);
+        }
+        let center = [column as usize, row as usize];
+        let corner = self.corner(center);
         let (columns, rows) = (self.cuts(0, center[0]), self.cuts(1, center[1]));
         let count = |cuts: &[[usize; 3]; 2]| 1 + usize::from(cuts[1][1] > 0);
         for &[row, height, down] in &rows[..count(&rows)] {

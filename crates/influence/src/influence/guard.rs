@@ -26,7 +26,7 @@ impl Guard {
     pub(super) const NEW: Self = Self::Total([0; 2]);
 
     /// Makes room for a mark beside the others, or changes nothing and says no.
-    #[inline]
+    #[inline(always)]
     pub(super) fn admit<'a, T: Topology>(
         &mut self,
         press: &Press<T>,
@@ -38,6 +38,7 @@ impl Guard {
     }
 
     #[cold]
+    #[inline(never)]
     fn admit_finer<'a, T: Topology>(
         &mut self,
         press: &Press<T>,

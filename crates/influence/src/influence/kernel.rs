@@ -43,6 +43,7 @@ fn add_with<S: Simd>(simd: S, values: &mut [i32], frame: Frame, shapes: &Shapes,
                     weights: &baked.weights()[piece.first_weight - lead..],
                     strides: [frame.stride(), baked.stride()],
                     count: piece.height,
+                    mirrors: baked.mirrors(piece),
                 };
                 // A constant length unrolls the row, for the radii that are common.
                 match (lead + piece.width).div_ceil(S::f32s::LEN) {
@@ -62,21 +63,40 @@ struct Rows<'a> {
     weights: &'a [f32],
     strides: [usize; 2],
     count: usize,
+    mirrors: bool,
 }
 
 impl Rows<'_> {
     #[inline(always)]
     fn add<S: Simd>(self, simd: S, vectors: usize, amount: f32) {
-        let lanes = S::f32s::LEN;
-        for row in 0..self.count {
-            let values = &mut self.values[row * self.strides[0]..][..vectors * lanes];
-            let weights = &self.weights[row * self.strides[1]..][..vectors * lanes];
-            for (values, weights) in values.chunks_exact_mut(lanes).zip(weights.chunks_exact(lanes))
+        let (lanes, len, [down, next]) = (S::f32s::LEN, vectors * S::f32s::LEN, self.strides);
+        // Working a share out costs more than adding it, so each serves two rows where it can.
+        let pairs = if self.mirrors { self.count / 2 } else { 0 };
+        let (upper, lower) = self.values.split_at_mut(pairs * down);
+        for row in 0..pairs {
+            let above = upper[row * down..][..len].chunks_exact_mut(lanes);
+            let below = lower[(pairs - row) * down..][..len].chunks_exact_mut(lanes);
+            let weights = self.weights[row * next..][..len].chunks_exact(lanes);
+            for ((above, below), weights) in above.zip(below).zip(weights) {
+                let shares = shares(simd, weights, amount);
+                (S::i32s::from_slice(simd, above) + shares).store_slice(above);
+                (S::i32s::from_slice(simd, below) + shares).store_slice(below);
+            }
+        }
+        for row in pairs..self.count - pairs {
+            let values = self.values[row * down..][..len].chunks_exact_mut(lanes);
+            for (values, weights) in
+                values.zip(self.weights[row * next..][..len].chunks_exact(lanes))
             {
-                let rounded = S::f32s::from_slice(simd, weights) * amount + ROUNDER;
-                let share = rounded.bitcast::<S::i32s>() - ROUNDER.to_bits() as i32;
-                (S::i32s::from_slice(simd, values) + share).store_slice(values);
+                (S::i32s::from_slice(simd, values) + shares(simd, weights, amount))
+                    .store_slice(values);
             }
         }
     }
+}
+
+#[inline(always)]
+fn shares<S: Simd>(simd: S, weights: &[f32], amount: f32) -> S::i32s {
+    let rounded = S::f32s::from_slice(simd, weights) * amount + ROUNDER;
+    rounded.bitcast::<S::i32s>() - ROUNDER.to_bits() as i32
 }
