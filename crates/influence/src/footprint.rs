@@ -89,9 +89,12 @@ impl Footprint {
     }
 }
 
-/// Scratch for working out footprints.
+/// Scratch for working out footprints. It allocates nothing until it is used.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tracer {
+pub(crate) struct Tracer(Option<Box<Scratch>>);
+
+#[derive(Clone, Debug, Default)]
+struct Scratch {
     flood: Flood,
     vision: Vision,
     stands: Vec<Cell>,
@@ -108,7 +111,8 @@ impl Tracer {
         template: &Template,
         origin: Origin,
     ) -> Footprint {
-        let Self { flood, vision, stands, reached, seats } = self;
+        let Scratch { flood, vision, stands, reached, seats } =
+            &mut **self.0.get_or_insert_default();
         let topology = terrain.topology();
         reached.clear();
         stands.clear();
