@@ -12,8 +12,13 @@ pub(super) struct Families {
     pub(super) factor: u32,
     /// The two grids with a fine cell as the unit, so that rounding does not depend on the layout.
     plain: [Grid; 2],
-    /// Each coarse cell with a run of its fine cells, in order.
-    runs: Vec<(Cell, Run)>,
+    /// Each coarse cell with a run of its fine cells, in the order of the runs.
+    by_run: Vec<(Cell, Run)>,
+    /// The same, in the order of the coarse cells.
+    by_parent: Vec<(Cell, Run)>,
+    /// Scratch: each coarse cell's sum and count.
+    sums: Vec<(f64, u32)>,
+    row: Vec<f32>,
 }
 
 impl Families {
@@ -22,7 +27,8 @@ impl Families {
         let unit = Layout::new([0.0; 2], [1.0, 0.0], [0.0, 1.0])?.with_tip(fine.layout().tip())?;
         let plain =
             [fine.clone().with_layout(unit), coarse.clone().with_layout(enlarged(unit, factor)?)];
-        let mut families = Self { fine, coarse, factor, plain, runs: Vec::new() };
+        let (by_run, by_parent, sums, row) = Default::default();
+        let mut families = Self { fine, coarse, factor, plain, by_run, by_parent, sums, row };
         let mut runs: Vec<(Cell, Run)> = Vec::new();
         families.fine.for_each_cell(|cell| match (families.parent(cell), runs.last_mut()) {
             (Some(parent), Some((last, run)))
@@ -32,8 +38,9 @@ impl Families {
             }
             (parent, _) => runs.extend(parent.map(|parent| (parent, cell.into()))),
         });
+        families.by_run.clone_from(&runs);
         runs.sort_unstable();
-        families.runs = runs;
+        families.by_parent = runs;
         Ok(families)
     }
 
@@ -42,7 +49,7 @@ impl Families {
     }
 
     pub(super) fn children(&self, parent: Cell) -> impl Iterator<Item = Cell> + Clone {
-        let runs = &self.runs[self.runs.partition_point(|it| it.0 < parent)..];
+        let runs = &self.by_parent[self.by_parent.partition_point(|it| it.0 < parent)..];
         runs.iter().take_while(move |it| it.0 == parent).flat_map(|it| it.1.cells())
     }
 
@@ -69,22 +76,30 @@ impl Families {
     }
 
     /// Gives each coarse cell the mean of its fine cells.
-    pub(super) fn average(&self, fine: &Mix<'_>, coarse: &mut Field) {
-        for family in self.runs.chunk_by(|a, b| a.0 == b.0) {
-            let values = family.iter().flat_map(|it| it.1.cells()).map(|cell| fine.get(cell));
-            let (parent, mean) = (family[0].0, mean(values));
-            if coarse.get(parent) != mean {
-                coarse.set(parent, mean);
+    pub(super) fn average(&mut self, fine: &Mix<'_>, coarse: &mut Field) {
+        let Self { by_run, sums, row, .. } = self;
+        sums.clear();
+        sums.resize(coarse.frame().slots(), (0.0, 0));
+        row.resize(self.fine.frame().width(), 0.0);
+        let mut runs = by_run.iter().peekable();
+        for line in self.fine.frame().runs() {
+            rows::read(fine, line.start(), row);
+            while let Some((parent, run)) = runs.next_if(|it| it.1.range().end <= line.range().end)
+            {
+                let values = &row[run.start().index() - line.start().index()..][..run.len()];
+                let (sum, count) = &mut sums[parent.index()];
+                *sum += values.iter().copied().map(f64::from).sum::<f64>();
+                *count += run.len() as u32;
             }
         }
+        for line in coarse.frame().runs() {
+            let means =
+                sums[line.range()].iter().map(|&(sum, count)| sum / f64::from(count.max(1)));
+            row.clear();
+            row.extend(means.map(|mean| mean as f32));
+            rows::write(coarse, line.start(), row);
+        }
     }
-}
-
-/// The mean of some [tamed](rows::tamed) values, or 0 if there are none.
-pub(super) fn mean(values: impl Iterator<Item = f32>) -> f32 {
-    let add = |(sum, count), value| (sum + f64::from(rows::tamed(value)), count + 1);
-    let (sum, count) = values.fold((0.0, 0u32), add);
-    (sum / f64::from(count.max(1))) as f32
 }
 
 /// The middle value, or the lower of the two.

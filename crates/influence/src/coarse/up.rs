@@ -5,7 +5,7 @@
 
 use defilade_grid::{Cell, Field, Grid, Mix, MixRevision, Topology};
 
-use super::down::{Families, mean};
+use super::down::Families;
 use crate::rows;
 
 pub(super) struct Lattice {
@@ -121,9 +121,16 @@ impl Lattice {
                 for (value, (&low, &high)) in line.iter_mut().zip(low.iter().zip(high)) {
                     *value = blend.of([low, high]);
                 }
-                let cells = row[pass.min(run.len())..].chunks_mut(passes);
-                for (value, blend) in cells.zip(columns[shifted][pass..].chunks(passes)) {
-                    value[0] = blend[0].of(blend[0].knots.map(|knot| line[knot as usize]));
+                let cells = row.iter_mut().zip(&columns[shifted]);
+                let fill = |(value, blend): (&mut f32, &Blend)| {
+                    let [left, right] = blend.knots;
+                    *value = blend.of([line[left as usize], line[right as usize]]);
+                };
+                // The second pass corrects every other column.
+                if pass == 0 {
+                    cells.for_each(fill)
+                } else {
+                    cells.skip(1).step_by(2).for_each(fill)
                 }
             }
             rows::write(field, run.start(), row);
@@ -136,7 +143,8 @@ impl Lattice {
             rows::read(values, run.start(), &mut self.coarse[run.range()]);
         }
         for (cell, neighbors) in &self.empty {
-            self.coarse[cell.index()] = mean(neighbors.iter().map(|it| self.coarse[it.index()]));
+            let sum: f32 = neighbors.iter().map(|it| self.coarse[it.index()]).sum();
+            self.coarse[cell.index()] = sum / neighbors.len().max(1) as f32;
         }
         let along = usize::from(density[1] == 2);
         let value = |mut at: [i32; 2]| {

@@ -12,8 +12,9 @@ use fearless_simd::prelude::*;
 use super::ways::Flags;
 use crate::rows::FAINTEST;
 
-/// Opposite offers that differ by no more than this share tie: equal sums may round differently.
-const TIE: f32 = 1e-6;
+/// An offer wins only if this share of it still beats the opposite one, since equal products may
+/// round differently.
+const CLEAR_WIN: f32 = 1.0 - 1e-6;
 
 /// What is left of a value after a step of this length.
 pub(super) fn falloff(decay: f32, length: f32) -> f32 {
@@ -23,8 +24,8 @@ pub(super) fn falloff(decay: f32, length: f32) -> f32 {
 
 /// A cell's next value, from its highest and lowest offers. [`Row::step`] gives the same bits.
 pub(super) fn blended(value: f32, [high, low]: [f32; 2], blend: f32) -> f32 {
-    let (lead, most) = (high + low, high.max(-low));
-    let target = if lead.abs() > most * TIE { most.copysign(lead) } else { 0.0 };
+    let target = if low * -CLEAR_WIN > high { low } else { 0.0 };
+    let target = if high * -CLEAR_WIN < low { high } else { target };
     let next = value + (target - value) * blend;
     if next.abs() < FAINTEST { 0.0 } else { next }
 }
@@ -116,16 +117,12 @@ struct Row<'a> {
 impl Row<'_> {
     #[inline(always)]
     fn step<S: Simd>(self, simd: S, rates: Rates, next: &mut [f32]) {
-        let (lanes, len) = (S::f32s::LEN, next.len());
-        let zero = S::f32s::splat(simd, 0.0);
-        let [above, here, below] =
-            [self.above, self.here, self.below].map(|row| &row[MARGIN - 1..][..len + 2]);
-        let flags = &self.flags[..len];
-        let mut at = 0;
-        while at + lanes <= len {
-            let (above, here, below) =
-                (three(simd, above, at), three(simd, here, at), three(simd, below, at));
-            let flags = S::u32s::from_slice(simd, &flags[at..at + lanes]);
+        let (lanes, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
+        let rows = windows(self.above, lanes).zip(windows(self.here, lanes));
+        let rows = rows.zip(windows(self.below, lanes)).zip(self.flags.chunks_exact(lanes));
+        for (next, (((above, here), below), flags)) in next.chunks_exact_mut(lanes).zip(rows) {
+            let (above, here, below) = (three(simd, above), three(simd, here), three(simd, below));
+            let flags = S::u32s::from_slice(simd, flags);
             let straight = extremes::<S>([above[1], here[0], here[2], below[1]]);
             let diagonal = extremes::<S>([
                 flagged(simd, flags, Flags::diagonal([-1, -1]) << self.shift, above[0]),
@@ -135,26 +132,29 @@ impl Row<'_> {
             ]);
             let high = (straight[0] * rates.straight).max(diagonal[0] * rates.diagonal);
             let low = (straight[1] * rates.straight).min(diagonal[1] * rates.diagonal);
-            let (lead, most) = (high + low, high.max(-low));
-            let target = lead.abs().simd_gt(most * TIE).select(most.copysign(lead), zero);
+            let target = (low * -CLEAR_WIN).simd_gt(high).select(low, zero);
+            let target = (high * -CLEAR_WIN).simd_lt(low).select(high, target);
             let value = here[1] + (target - here[1]) * rates.blend;
-            let value = value.abs().simd_lt(FAINTEST).select(zero, value);
-            flagged(simd, flags, Flags::OPEN << self.shift, value)
-                .store_slice(&mut next[at..at + lanes]);
-            at += lanes;
+            let value = value.abs().simd_ge(FAINTEST).select(value, zero);
+            flagged(simd, flags, Flags::OPEN << self.shift, value).store_slice(next);
         }
     }
 }
 
-/// The vectors that start at `at` and at the two slots after it.
+/// Each vector's worth of a buffered row: from one column to its left, from its own, and from one
+/// to its right.
 #[inline(always)]
-fn three<S: Simd>(simd: S, row: &[f32], at: usize) -> [S::f32s; 3] {
-    let lanes = S::f32s::LEN;
-    let row = &row[at..at + lanes + 2];
+fn windows(row: &[f32], lanes: usize) -> impl Iterator<Item = ((&[f32], &[f32]), &[f32])> {
+    let from = |start: usize| row[start..].chunks_exact(lanes);
+    from(MARGIN - 1).zip(from(MARGIN)).zip(from(MARGIN + 1))
+}
+
+#[inline(always)]
+fn three<S: Simd>(simd: S, ((left, own), right): ((&[f32], &[f32]), &[f32])) -> [S::f32s; 3] {
     [
-        S::f32s::from_slice(simd, &row[..lanes]),
-        S::f32s::from_slice(simd, &row[1..=lanes]),
-        S::f32s::from_slice(simd, &row[2..]),
+        S::f32s::from_slice(simd, left),
+        S::f32s::from_slice(simd, own),
+        S::f32s::from_slice(simd, right),
     ]
 }
 
@@ -164,7 +164,13 @@ fn flagged<S: Simd>(simd: S, flags: S::u32s, flag: u32, values: S::f32s) -> S::f
     (flags & flag).simd_eq(0).select(S::f32s::splat(simd, 0.0), values)
 }
 
+/// The highest value, and the lowest if any is negative. If none is, the second is the highest too.
+///
+/// The greatest bits belong to the lowest negative number. Comparing bits spreads the work over
+/// more of the processor's units.
 #[inline(always)]
 fn extremes<S: Simd>([a, b, c, d]: [S::f32s; 4]) -> [S::f32s; 2] {
-    [a.max(b).max(c.max(d)), a.min(b).min(c.min(d))]
+    let first = a.bitcast::<S::u32s>().max(b.bitcast::<S::u32s>());
+    let second = c.bitcast::<S::u32s>().max(d.bitcast::<S::u32s>());
+    [a.max(b).max(c.max(d)), first.max(second).bitcast()]
 }
