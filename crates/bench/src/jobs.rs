@@ -60,7 +60,6 @@ const fn on_maps(name: &'static str, peer: &'static str, target: f64, race: Race
 }
 
 /// Both sides' times on one input, in seconds.
-#[derive(Clone, Default)]
 pub(crate) struct Case {
     pub(crate) name: String,
     /// How the peer did it.

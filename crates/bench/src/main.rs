@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod extras;
 mod inputs;
 mod jobs;
 mod python;
@@ -8,12 +9,14 @@ mod report;
 mod timing;
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
 
 use crate::jobs::{Bench, JOBS};
+use crate::report::Page;
 use crate::timing::Pace;
 
 /// Races Defilade against the specialist at each job, after checking both sides' answers.
@@ -33,6 +36,12 @@ struct Options {
     /// Take fewer repeats and scenarios: good for tuning, not for quoting
     #[arg(long)]
     quick: bool,
+    /// In place of the race, measure crowds, hexes, worst cases, growth and memory
+    #[arg(long, conflicts_with_all = ["jobs", "json"])]
+    extras: bool,
+    /// Also write the results into performance.md in this folder, with their chart
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["jobs", "quick"])]
+    docs: Option<PathBuf>,
 }
 
 fn main() -> Result<()> {
@@ -41,11 +50,14 @@ fn main() -> Result<()> {
         eprintln!("This is a debug build, so its times mean nothing: pass --release to cargo.");
     }
     let mut bench = Bench::new(if options.quick { Pace::QUICK } else { Pace::FULL });
-    let outcomes = bench.run(&options.jobs)?;
-    let text = if options.json {
-        format!("{:#}\n", report::json(&outcomes))
-    } else {
-        report::text(&report::tables(&outcomes))
-    };
+    let section = if options.extras { "extras" } else { "race" };
+    let page = options.docs.map(|folder| Page::open(folder, section)).transpose()?;
+    let outcomes = if options.extras { Vec::new() } else { bench.run(&options.jobs)? };
+    let tables = if options.extras { extras::run(&mut bench)? } else { report::tables(&outcomes) };
+    let text = report::text(&tables);
+    if let Some(page) = page {
+        page.write(&text, &outcomes)?;
+    }
+    let text = if options.json { format!("{:#}\n", report::json(&outcomes)) } else { text };
     Ok(std::io::stdout().write_all(text.as_bytes())?)
 }

@@ -1,7 +1,10 @@
 //! Results as JSON and as tables.
 
+mod chart;
+mod page;
 mod table;
 
+pub(crate) use page::Page;
 use serde_json::{Value, json};
 pub(crate) use table::Table;
 
@@ -63,7 +66,7 @@ pub(crate) fn limits(outcomes: &[Outcome]) -> Table {
 }
 
 pub(crate) fn text(tables: &[Table]) -> String {
-    tables.iter().map(|table| format!("{table}")).collect::<Vec<_>>().join("\n")
+    tables.iter().map(Table::to_string).collect::<Vec<_>>().join("\n")
 }
 
 /// Seconds, in the unit that suits them.

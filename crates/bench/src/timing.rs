@@ -24,6 +24,13 @@ impl Pace {
     pub(crate) const QUICK: Self =
         Self { least_rounds: 1, least_time: Duration::from_millis(200), scenarios: 40 };
 
+    /// The median seconds of a call that has no rival.
+    pub(crate) fn median<T>(self, work: impl FnMut() -> Result<T>) -> Result<f64> {
+        let [median] =
+            Self { least_time: self.least_time / 4, ..self }.medians([&mut timed(work)])?;
+        Ok(median)
+    }
+
     /// Lets the sides take turns, and gives the median seconds of each one's repeats.
     pub(crate) fn medians<const N: usize>(self, mut sides: [&mut dyn Side; N]) -> Result<[f64; N]> {
         let mut times = [const { Vec::new() }; N];

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use defilade_grid::{Grid, Terrain, Topology};
-use defilade_influence::{Influence, LayerId, SourceId, Stack};
-use defilade_query::{Area, Recipe, Scorer};
+use defilade_influence::{Curve, Influence, LayerId, Source, SourceId, Stack, Template};
+use defilade_query::{Area, Batch, Recipe, Scorer};
 use fastrand::Rng;
 use serde_json::json;
 
@@ -47,8 +47,9 @@ impl Crowd {
         let places = walks(rng, agents);
         let mut stack = Stack::new(&terrain);
         let crowd = stack.add("crowd", Influence::new(&terrain))?;
-        let ids = cones(&places[0]).map(|cone| cone.add_to(&mut stack[crowd]));
-        let ids = ids.collect::<Result<_>>()?;
+        let template = Template::new(Curve::Linear, RADIUS)?;
+        let ids = places[0].iter().map(|&at| stack[crowd].insert(Source::new(&template, at)));
+        let ids = ids.collect::<Result<_, _>>()?;
         let (mut layers, mut still) = (vec![crowd], Vec::new());
         for name in ["threat", "cover"] {
             let cones = Cone::scatter(rng, terrain.grid(), SOURCES_A_LAYER);
@@ -73,7 +74,18 @@ impl Crowd {
         Ok(())
     }
 
-    fn restamp(&mut self) -> Result<()> {
+    /// A frame whose questions are shared among the threads of the current pool. One that fails
+    /// leaves no choice, which the check refuses.
+    pub(crate) fn shared_frame(&mut self, batch: &mut Batch) -> Result<()> {
+        self.restamp()?;
+        batch.map_into(&self.places[self.now], &mut self.choices, |scorer, &at| {
+            let area = Area::disc(&self.terrain, at, REACH as f32);
+            Some(scorer.best(&self.recipe, &self.stack, &area).ok()??.at)
+        });
+        Ok(())
+    }
+
+    pub(crate) fn restamp(&mut self) -> Result<()> {
         self.now = (self.now + 1) % self.places.len();
         let layer = &mut self.stack[self.crowd];
         for (&id, &at) in self.ids.iter().zip(&self.places[self.now]) {
@@ -89,7 +101,8 @@ impl Crowd {
 
     fn check_choices(&self, choices: &[Option<Pos>]) -> Result<()> {
         let (grid, places) = (self.terrain.grid(), &self.places[self.now]);
-        let crowd = layers::sum_of_cones(grid, &cones(places).collect::<Vec<_>>());
+        let cones = places.iter().map(|&at| Cone { at, radius: RADIUS, strength: 1.0 });
+        let crowd = layers::sum_of_cones(grid, &cones.collect::<Vec<_>>());
         let scores = layers::weighted_sum(&[&[crowd], &self.still[..]].concat(), &WEIGHTS);
         let score = |&at: &Pos| scores[inputs::ordinal(grid, at)];
         ensure!(choices.len() == places.len(), "{} agents chose", choices.len());
@@ -102,10 +115,6 @@ impl Crowd {
         }
         Ok(())
     }
-}
-
-fn cones(places: &[Pos]) -> impl Iterator<Item = Cone> {
-    places.iter().map(|&at| Cone { at, radius: RADIUS, strength: 1.0 })
 }
 
 fn walks(rng: &mut Rng, agents: usize) -> Vec<Vec<Pos>> {

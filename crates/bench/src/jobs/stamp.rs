@@ -1,19 +1,19 @@
 //! `stamp` and `move`: many sources on one layer.
 
 use anyhow::{Context, Result, ensure};
-use defilade_grid::{Field, Grid, Terrain, Topology};
+use defilade_grid::{Grid, Terrain};
 use defilade_influence::{Curve, Influence, Source, SourceId, Template};
 use fastrand::Rng;
 use serde_json::json;
 
-use super::{Bench, Case, limit};
+use super::{Bench, Case};
 use crate::inputs::{self, Cone, Pos, RADIUS, SIDE};
 use crate::python::Peer;
 use crate::reference::{check_close, layers};
 use crate::timing::timed;
 
 pub(crate) const SOURCES: usize = 10_000;
-const MOVED: usize = 100;
+pub(crate) const MOVED: usize = 100;
 
 /// A layer and the sources to stamp on it.
 pub(crate) struct Stamps {
@@ -57,7 +57,7 @@ impl Stamps {
     }
 
     /// Moves the next few sources, each to a place that is unrelated to its last.
-    fn move_some(&mut self) -> Result<()> {
+    pub(crate) fn move_some(&mut self) -> Result<()> {
         for index in self.next_to_move..self.next_to_move + MOVED {
             std::mem::swap(&mut self.cones[index].at, &mut self.destinations[index]);
             self.layer.move_to(self.ids[index], self.cones[index].at)?;
@@ -96,17 +96,12 @@ pub(super) fn race(bench: &mut Bench) -> Result<Vec<Case>> {
 
 /// Races the Python peer of this name.
 pub(crate) fn against(bench: &mut Bench, name: &str) -> Result<Case> {
-    let (pace, grid) = (bench.pace, Grid::squares(SIDE, SIDE)?);
-    let mut plain = Field::new(grid.frame());
-    let mut stamps = Stamps::new(grid, SOURCES)?;
+    let pace = bench.pace;
+    let mut stamps = Stamps::new(Grid::squares(SIDE, SIDE)?, SOURCES)?;
     let mut peer = stamps.checked_peer(bench, name)?;
-    let [ours, theirs, limit] = pace.medians([
-        &mut timed(|| stamps.rebuild()),
-        &mut peer,
-        &mut timed(|| limit::rewrite(&mut plain)),
-    ])?;
+    let times = pace.medians([&mut timed(|| stamps.rebuild()), &mut peer])?;
     stamps.check()?;
-    Ok(Case { limit: Some(limit), ..Case::new("10,000 sources", peer.way, [ours, theirs]) })
+    Ok(Case::new("10,000 sources", peer.way, times))
 }
 
 pub(super) fn race_moves(bench: &mut Bench) -> Result<Vec<Case>> {
