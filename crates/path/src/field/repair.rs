@@ -125,7 +125,7 @@ impl Sheet {
                 return false;
             }
             let total = self.totals[cell.index()];
-            // Totals that are past counting would vouch for each other in a ring.
+            // A total that is past counting tells nothing of which cell it came from.
             if total == BLOCKED
                 || total == NO_WAY
                 || total < CEILING && self.best_move(moves, cell).min(starts.get(cell)) <= total
@@ -134,13 +134,7 @@ impl Sheet {
             }
             self.totals[cell.index()] = NO_WAY;
             self.touch(cell);
-            self.surface.around(moves, cell, |from| {
-                if (total + 1).min(CEILING) <= self.totals[from.index()]
-                    && self.totals[from.index()] != NO_WAY
-                {
-                    self.suspects.push(from);
-                }
-            });
+            self.surface.uphill(moves, &self.totals, cell, total, |from| self.suspects.push(from));
         }
         true
     }

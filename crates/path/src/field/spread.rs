@@ -74,20 +74,22 @@ impl Sheet {
         });
     }
 
-    /// The least total that a move out of `from` gives it, or [`NO_WAY`].
-    #[inline]
+    /// The least total that a move downhill from `from` gives it, or [`NO_WAY`]. No other move can
+    /// match or better the total that it has.
+    #[inline(always)]
     pub(super) fn best_move<G: Ground>(&self, moves: &Moves<'_, G>, from: Cell) -> Units {
-        let mut best = Units::MAX;
+        let (total, mut best) = (self.totals[from.index()], NO_WAY);
+        let mut offer = |there: Units, price: Units| best = best.min((there + price).min(CEILING));
         match self.surface.steps_at(from) {
-            Some(steps) => best = self.surface.best_plain_step(steps, &self.totals, from).1,
+            Some(steps) => self.surface.downhill(steps, &self.totals, from, offer),
             None => moves.out_of(from, |step| {
                 let there = self.totals[step.cell.index()];
-                if there != NO_WAY {
-                    best = best.min(there + step.price(moves.danger(step.cell)));
+                if there < total {
+                    offer(there, step.price(moves.danger(step.cell)));
                 }
             }),
         }
-        if best == Units::MAX { NO_WAY } else { best.min(CEILING) }
+        best
     }
 
     /// Gives the seeds their totals, and lowers all others that can be from there.

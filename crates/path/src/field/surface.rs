@@ -5,12 +5,12 @@ use std::hint::select_unpredictable;
 
 use defilade_grid::{Cell, Mix, Run, Topology};
 
-use super::{BLOCKED, NO_WAY};
+use super::{BLOCKED, CEILING, NO_WAY};
 use crate::Ground;
 use crate::components::brushes;
 use crate::cost::{self, Units};
 use crate::moves::Moves;
-use crate::steps::{Steps, legal_steps};
+use crate::steps::{Steps, bits, legal_steps};
 
 /// A rate that is past counting, yet no wall.
 const DEAREST: f32 = 1e30;
@@ -113,6 +113,62 @@ impl Surface {
         (Cell::from_index(best.0), best.1)
     }
 
+    /// Visits the total at the far end, and the price, of each step downhill from a plain cell.
+    /// Inside a wiped area there are none, so no price is worked out before it is needed.
+    #[inline(always)]
+    pub(super) fn downhill(
+        &self,
+        steps: &Steps,
+        totals: &[Units],
+        from: Cell,
+        mut visit: impl FnMut(Units, Units),
+    ) {
+        let (offsets, total) = (steps.offsets(from), totals[from.index()]);
+        let mut lower =
+            neighbors_where(steps, totals, from, |_, there| (BLOCKED < there) & (there < total));
+        if steps.count == 8 && lower > 0x0f {
+            lower &= steps.mask(&self.rates, from);
+        }
+        for direction in bits(lower) {
+            let to = from.index().wrapping_add_signed(offsets[direction]);
+            let length = if steps.count == 8 && direction >= 4 { SQRT_2 } else { 1.0 };
+            visit(totals[to], cost::price(length, self.rates[to], 0.0));
+        }
+    }
+
+    /// Visits each cell whose total a move to `to`, at `total`, may have accounted for.
+    #[inline(always)]
+    pub(super) fn uphill<G: Ground>(
+        &self,
+        moves: &Moves<'_, G>,
+        totals: &[Units],
+        to: Cell,
+        total: Units,
+        mut visit: impl FnMut(Cell),
+    ) {
+        let leans =
+            |price: Units, there| ((total + price).min(CEILING) <= there) & (there != NO_WAY);
+        let Some(steps) = self.steps_at(to) else {
+            return self.around(moves, to, |from| {
+                if leans(1, totals[from.index()]) {
+                    visit(from);
+                }
+            });
+        };
+        let straight = cost::price(1.0, self.rates[to.index()], 0.0);
+        let others = if steps.count == 8 {
+            cost::price(SQRT_2, self.rates[to.index()], 0.0)
+        } else {
+            straight
+        };
+        let leaning = neighbors_where(steps, totals, to, |direction, there| {
+            leans(if direction < 4 { straight } else { others }, there)
+        });
+        for direction in bits(leaning) {
+            visit(Cell::from_index(to.index().wrapping_add_signed(steps.offsets(to)[direction])));
+        }
+    }
+
     /// Visits every slot from which a move could lead to `to`, whatever the walls.
     #[inline(always)]
     pub(super) fn around<G: Ground>(
@@ -136,6 +192,27 @@ impl Surface {
     fn link(&mut self, cell: Cell) {
         self.linked.resize(self.rates.len(), false);
         self.linked[cell.index()] = true;
+    }
+}
+
+/// A bit for each direction whose number and total pass a test.
+#[inline(always)]
+fn neighbors_where(
+    steps: &Steps,
+    totals: &[Units],
+    cell: Cell,
+    test: impl Fn(usize, Units) -> bool,
+) -> u8 {
+    let offsets = steps.offsets(cell);
+    let bit = |mask: u8, direction: usize| {
+        let total = totals[cell.index().wrapping_add_signed(offsets[direction])];
+        mask | u8::from(test(direction, total)) << direction
+    };
+    let sides = (0..4).fold(0, bit);
+    match steps.count {
+        4 => sides,
+        6 => (4..6).fold(sides, bit),
+        _ => (4..8).fold(sides, bit),
     }
 }
 
