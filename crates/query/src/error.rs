@@ -1,6 +1,7 @@
 //! What can go wrong.
 
 use defilade_grid::OffMap;
+use defilade_path::PathError;
 use defilade_vision::SightError;
 
 use crate::Recipe;
@@ -18,6 +19,9 @@ pub enum QueryError {
     /// The options for sight or a cone are wrong, or the map is not a grid.
     #[error(transparent)]
     Sight(SightError),
+    /// A route cannot be looked for.
+    #[error(transparent)]
+    Path(PathError),
     /// A radius, walking budget, spacing or margin is negative or NaN.
     #[error("{what} must be 0 or more, not {value}")]
     Negative {

@@ -1,0 +1,47 @@
+//! Ready answers to common tactical questions.
+//!
+//! Each is a few lines made of public parts alone, so copy one and change it when it is not quite
+//! your question. Each takes the stack, an [`Area`](crate::Area) and what to read: your own layer,
+//! a stock layer's channel or, where it takes a [`Term`](crate::Term), a whole recipe. The area says
+//! who asks and how they move, and its filters and sources left out apply. Ties go to the cell
+//! nearer to the asker. They allocate: for many agents a frame, copy the recipe and keep a
+//! [`Scorer`](crate::Scorer).
+//!
+//! ```
+//! # use defilade_grid::{Field, Grid, Terrain};
+//! # use defilade_influence::Stack;
+//! use defilade_query::{Area, answers};
+//!
+//! # let terrain = Terrain::new(Grid::squares(9, 9)?);
+//! # let mut stack = Stack::new(&terrain);
+//! let threat = stack.add("threat", Field::from_fn(terrain.grid(), |[x, _]| x as f32))?;
+//! let spot = answers::safest_cell(&stack, &Area::walk(&terrain, [4, 4], 3.0), threat)?;
+//! assert_eq!(spot.map(|spot| spot.at), Some([1, 4]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | question | answer |
+//! |---|---|
+//! | Where can they not hit me, or soon reach me? | [`out_of_fire`], [`out_of_reach`] |
+//! | Where is it not crowded? | [`uncrowded`] |
+//! | Where do I run or hide? | [`safest_cell`], [`cover`] |
+//! | Where do I shoot from? | [`kiting_spot`], [`ambush_spot`], [`flanking_route`] |
+//! | Where do I aim? | [`blast_center`], [`most_crowded`] |
+//! | Who holds what? | [`front_cells`], [`front_lines`], [`control`] |
+//! | Where do I attack or defend? | [`weak_spot`], [`most_threatened`], [`nearest_influence`] |
+//! | Where do I scout or build? | [`scouting_spot`], [`expansion_site`] |
+
+mod attack;
+mod front;
+mod safety;
+mod strategy;
+
+use std::ops::Bound;
+
+pub use attack::{ambush_spot, blast_center, flanking_route, kiting_spot, most_crowded};
+pub use front::{control, front_cells, front_lines};
+pub use safety::{cover, out_of_fire, out_of_reach, safest_cell, uncrowded};
+pub use strategy::{expansion_site, most_threatened, nearest_influence, scouting_spot, weak_spot};
+
+/// The numbers above 0, for which Rust has no range syntax.
+const POSITIVE: (Bound<f32>, Bound<f32>) = (Bound::Excluded(0.0), Bound::Unbounded);
