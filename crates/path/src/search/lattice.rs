@@ -65,6 +65,7 @@ pub(super) struct Lattice<'a, const N: usize> {
     pub(super) views: &'a [View<'a>],
     pub(super) ceiling: f32,
     pub(super) least_cost: f32,
+    pub(super) has_one_cost: bool,
 }
 
 impl<const N: usize> Lattice<'_, N> {
@@ -125,8 +126,12 @@ impl<const N: usize> Lattice<'_, N> {
             let index = from.cell.index().wrapping_add_signed(self.offsets(from.cell)[step % 8]);
             lists.cells[row] = Cell::from_index(index);
             lists.marks[row] = from.mark;
-            lists.grounds[row] = self.costs[index];
+            lists.grounds[row] = self.least_cost;
             lists.sums[row] = 0.0;
+        }
+        if !self.has_one_cost {
+            let rows = lists.grounds.iter_mut().zip(&lists.cells[..count]);
+            rows.for_each(|(ground, at)| *ground = self.costs[at.index()]);
         }
         for view in self.views {
             let (rows, scale) = (lists.sums.iter_mut().zip(&lists.cells[..count]), view.scale());
@@ -181,9 +186,7 @@ fn keep_better(lists: &mut Lists, count: usize, marks: &mut [i64]) -> usize {
 /// Visits `count` rows and perhaps a few more, in whole vectors.
 #[inline(always)]
 pub(super) fn for_rows(count: usize, mut visit: impl FnMut(usize)) {
-    for vector in 0..count.div_ceil(LANES).min(MOST / LANES) {
-        for lane in 0..LANES {
-            visit(vector * LANES + lane);
-        }
+    for row in 0..count.next_multiple_of(LANES).min(MOST) {
+        visit(row);
     }
 }

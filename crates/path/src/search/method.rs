@@ -24,12 +24,11 @@ impl Search {
         atlas: &Atlas<G::Topology>,
         start: Cell,
     ) -> bool {
-        let range = moves.ground.as_terrain().and_then(|t| t.cost_range(moves.mover.class()));
         let island = |cell| atlas.components().of_cell(cell);
         atlas.jumps().is_some()
             && is_simple(moves)
             && moves.views.is_empty()
-            && range.is_some_and(|[least, greatest]| least == greatest)
+            && has_one_cost(moves)
             && self.goals.only().is_some_and(|goal| island(goal) == island(start))
     }
 
@@ -54,6 +53,7 @@ impl Search {
             costs: terrain.costs(moves.mover.class()),
             views: moves.views,
             least_cost: moves.least_cost,
+            has_one_cost: has_one_cost(moves),
         };
         self.explore_grid(&plain, atlas.and_then(Atlas::jumps).filter(|_| self.leaps), budget)
     }
@@ -99,9 +99,9 @@ impl Search {
         plain: &Plain<'_>,
         budget: usize,
     ) -> Result<bool, PathError> {
-        let Plain { grid, steps, masks, costs, views, least_cost } = *plain;
+        let Plain { grid, steps, masks, costs, views, least_cost, has_one_cost } = *plain;
         let lattice =
-            Lattice::<N> { steps, costs, masks, views, ceiling: self.options.ceiling, least_cost };
+            Lattice::<N> { steps, costs, masks, views, ceiling: self.options.ceiling, least_cost, has_one_cost };
         let [straight, diagonal] = [1.0, SQRT_2].map(|length| cost::units(length * least_cost));
         let (frame, only_goal) = (steps.frame, self.goals.only().filter(|_| N != 6));
         self.drive(
@@ -178,8 +178,14 @@ struct Plain<'a> {
     costs: &'a [f32],
     views: &'a [defilade_grid::View<'a>],
     least_cost: f32,
+    has_one_cost: bool,
 }
 
 fn is_simple<G: Ground>(moves: &Moves<'_, G>) -> bool {
     moves.links.is_none() && moves.mover.width() == 1
+}
+
+fn has_one_cost<G: Ground>(moves: &Moves<'_, G>) -> bool {
+    let range = moves.ground.as_terrain().and_then(|t| t.cost_range(moves.mover.class()));
+    range.is_some_and(|[least, greatest]| least == greatest)
 }
