@@ -116,14 +116,15 @@ impl Jumps {
         }
     }
 
-    /// The steps that a straight run takes, whether to a corner or to a wall.
+    /// The steps that a straight run takes, whether to a corner or to a wall. It may stop
+    /// counting once it has `enough`.
     #[inline(always)]
-    pub(crate) fn run(&self, index: usize, direction: usize) -> usize {
+    pub(crate) fn run(&self, index: usize, direction: usize, enough: usize) -> usize {
         let mut steps = 0;
         loop {
             let at = index.wrapping_add_signed(self.steps.offsets[0][direction] * steps as isize);
             let hop = self.entries[at][direction] & !CORNER;
-            if hop < LONGEST_RUN {
+            if hop < LONGEST_RUN || steps >= enough {
                 return steps + usize::from(hop);
             }
             // A full entry may end exactly at a corner, so stop one short and look again.

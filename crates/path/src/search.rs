@@ -3,6 +3,7 @@
 mod goals;
 mod lattice;
 mod leap;
+mod lists;
 mod marks;
 mod method;
 mod smooth;
@@ -10,7 +11,7 @@ mod trace;
 
 use defilade_grid::{Cell, Topology};
 use goals::Goals;
-use lattice::Lists;
+use lists::Lists;
 use marks::{Marks, flip};
 use smooth::{Lines, smooth};
 use trace::{Leg, trace};

@@ -12,15 +12,15 @@ use crate::request::Options;
 use crate::{Components, Ground, PathError};
 
 /// With more goals or portals than this, measuring to each costs more than it saves.
-pub(super) const FEW: usize = 16;
+const FEW: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Goals {
     /// In order, and each once.
-    pub(super) cells: Vec<Cell>,
-    pub(super) range: f32,
-    /// The most by which the range shortens a walk.
-    pub(super) slack: f32,
+    cells: Vec<Cell>,
+    range: f32,
+    /// The most that stopping within range takes off the least cost of a walk.
+    pub(super) saving: Units,
     /// The least cost of a length of 1.
     rate: f64,
     /// The least that a route costs from the mouth of a portal on.
@@ -72,13 +72,14 @@ impl Goals {
         let topology = moves.topology();
         self.rate = cost::units(moves.least_cost) as f64;
         // The longest walk over open ground for each unit of direct distance.
-        self.slack = match topology.as_grid().map(|grid| grid.kind()) {
+        let slack = match topology.as_grid().map(|grid| grid.kind()) {
             _ if self.range == 0.0 => 0.0,
             Some(Kind::Square4) => self.range * SQRT_2,
             Some(Kind::Square8) => self.range * 1.0824,
             Some(Kind::Hex(_)) => self.range,
             None => f32::INFINITY,
         };
+        self.saving = self.least_price(slack);
         let portals = || moves.links.into_iter().flat_map(|terrain| terrain.portals());
         self.beyond_portal =
             portals().map(|(_, exit, cost)| cost::units(cost) + self.on_foot(topology, exit)).min();
@@ -133,21 +134,30 @@ impl Goals {
     pub(super) fn estimate(&self, topology: &impl Topology, cell: Cell) -> Units {
         let on_foot = self.on_foot(topology, cell);
         self.beyond_portal.map_or(on_foot, |beyond| {
-            on_foot.min(self.least_walk(topology, cell, &self.mouths, 0.0) + beyond)
+            on_foot.min(self.least_walk(topology, cell, &self.mouths) + beyond)
         })
+    }
+
+    /// The goals that estimates measure to: none, if there are too many.
+    #[inline]
+    pub(super) fn aims(&self) -> &[Cell] {
+        if self.cells.len() <= FEW { &self.cells } else { &[] }
     }
 
     #[inline]
     fn on_foot(&self, topology: &impl Topology, cell: Cell) -> Units {
-        let goals = if self.cells.len() <= FEW { &self.cells[..] } else { &[] };
-        self.least_walk(topology, cell, goals, self.slack)
+        (self.least_walk(topology, cell, self.aims()) - self.saving).max(0)
     }
 
     #[inline]
-    fn least_walk(&self, topology: &impl Topology, from: Cell, to: &[Cell], slack: f32) -> Units {
+    fn least_walk(&self, topology: &impl Topology, from: Cell, to: &[Cell]) -> Units {
         let length = to.iter().map(|&to| topology.least_length(from, to)).reduce(f32::min);
-        let length = (length.unwrap_or(0.0) - slack).max(0.0);
-        ((f64::from(length) * self.rate) as Units).min(LIMIT)
+        self.least_price(length.unwrap_or(0.0))
+    }
+
+    #[inline]
+    fn least_price(&self, length: f32) -> Units {
+        ((f64::from(length) * self.rate) as Units).clamp(0, LIMIT)
     }
 }
 

@@ -1,17 +1,13 @@
 //! A*'s inner loop on a grid whose neighbours lie at fixed offsets.
-//!
-//! Whether a neighbour improves is a coin toss, and a mispredicted branch costs more than all the
-//! arithmetic. So a batch goes through short passes with no branch: those that only compute are
-//! vectorised, and those that filter write every item and advance only past the ones they keep.
 
 use std::f32::consts::SQRT_2;
-use std::hint::select_unpredictable;
 
-use defilade_grid::{Cell, Values, View};
+use defilade_grid::{Cell, Grid, Values, View};
 
-use super::BATCH;
+use super::goals::Goals;
+use super::lists::{Lists, ROWS, whole_vectors};
 use super::marks::{Marks, flip};
-use crate::cost::{self, Units};
+use crate::cost::{self, LIMIT, Units};
 use crate::queue::{Entry, Queue};
 use crate::steps::Steps;
 
@@ -26,39 +22,11 @@ const SET_BITS: [u64; 256] = {
     table
 };
 
-/// The most steps out of a batch, and a multiple of `LANES`.
-pub(super) const MOST: usize = 8 * BATCH;
-/// Passes that only compute run on to a multiple of this, over what earlier batches left.
-const LANES: usize = 8;
-
-/// The columns of a table with a row for each step that is being tried.
-#[derive(Clone, Debug)]
-pub(super) struct Lists {
-    /// A place in the batch times 8, plus a direction.
-    steps: [u8; MOST + 8],
-    cells: [Cell; MOST],
-    marks: [i64; MOST],
-    grounds: [f32; MOST],
-    sums: [f32; MOST],
-    keys: [Units; MOST],
-}
-
-impl Default for Lists {
-    fn default() -> Self {
-        Self {
-            steps: [0; _],
-            cells: [Cell::from_index(0); _],
-            marks: [0; _],
-            grounds: [0.0; _],
-            sums: [0.0; _],
-            keys: [0; _],
-        }
-    }
-}
-
-/// What a search reads on a grid with `N` neighbours.
-pub(super) struct Lattice<'a, const N: usize> {
-    pub(super) steps: &'a Steps,
+/// A terrain on a grid that does not wrap, as a mover one cell wide meets it. In its methods, `N`
+/// is the number of neighbours.
+pub(super) struct Lattice<'a> {
+    pub(super) grid: &'a Grid,
+    pub(super) steps: Steps,
     pub(super) costs: &'a [f32],
     /// From an atlas, or else empty.
     pub(super) masks: &'a [u8],
@@ -68,45 +36,48 @@ pub(super) struct Lattice<'a, const N: usize> {
     pub(super) has_one_cost: bool,
 }
 
-impl<const N: usize> Lattice<'_, N> {
-    const LENGTHS: [f32; 8] = {
-        let last = if N == 8 { SQRT_2 } else { 1.0 };
-        [1.0, 1.0, 1.0, 1.0, last, last, last, last]
-    };
+/// The length of a step. Only the low three bits of `direction` count.
+#[inline(always)]
+pub(super) fn length<const N: usize>(direction: u8) -> f32 {
+    if N == 8 && direction & 4 != 0 { SQRT_2 } else { 1.0 }
+}
 
+impl Lattice<'_> {
     /// Expands each entry in turn.
     #[inline(always)]
-    pub(super) fn expand(
+    pub(super) fn expand<const N: usize>(
         &self,
         batch: &[Entry],
+        goals: &Goals,
         lists: &mut Lists,
         marks: &mut Marks,
         queue: &mut Queue,
-        estimate: impl Fn(&[Cell; MOST], &mut [Units; MOST], usize),
     ) {
-        let count = self.list_steps(batch, &marks.values, &mut lists.steps).min(MOST);
-        self.read_cells(batch, lists, count);
-        self.price(lists, count);
-        let count = keep_better(lists, count, &mut marks.values).min(MOST);
-        marks.note(&lists.cells[..count]);
-        estimate(&lists.cells, &mut lists.keys, count);
-        queue.extend((0..count).map(|row| {
-            let entry = Entry { cell: lists.cells[row], mark: lists.marks[row] };
-            (flip(entry.mark) + lists.keys[row], entry)
-        }));
+        let count = self.list_steps::<N>(batch, &marks.values, &mut lists.steps).min(ROWS);
+        self.read_cells::<N>(batch, lists, count);
+        self.price::<N>(lists, count);
+        let count = lists.keep_better(count, 0, marks).min(ROWS);
+        self.estimate::<N>(goals, lists, count);
+        queue.extend(
+            (0..count).map(|row| (flip(lists.marks[row]) + lists.estimates[row], lists.entry(row))),
+        );
     }
 
     /// Lists the legal steps that would improve a cell if they were as cheap as can be.
     #[inline(always)]
-    fn list_steps(&self, batch: &[Entry], marks: &[i64], out: &mut [u8; MOST + 8]) -> usize {
-        let least = Self::LENGTHS.map(|length| cost::price(length, self.least_cost, 0.0));
-        let mut count = 0;
+    fn list_steps<const N: usize>(
+        &self,
+        batch: &[Entry],
+        marks: &[i64],
+        out: &mut [u8; ROWS + 8],
+    ) -> usize {
+        let (least, mut count) = (self.least_prices::<N>(), 0);
         for (place, from) in batch.iter().enumerate() {
-            let (index, offsets) = (from.cell.index(), self.offsets(from.cell));
+            let (index, offsets) = (from.cell.index(), self.offsets::<N>(from.cell));
             let mut hopeful = 0;
             for direction in (0..N).rev() {
                 let known = marks[index.wrapping_add_signed(offsets[direction])];
-                hopeful = 2 * hopeful + u8::from(known < from.mark - least[direction]);
+                hopeful = 2 * hopeful + u8::from(known < from.mark - least[direction / 4]);
             }
             let legal = self.masks.get(index).copied();
             hopeful &= legal.unwrap_or_else(|| self.steps.mask_of::<N>(self.costs, from.cell));
@@ -119,12 +90,12 @@ impl<const N: usize> Lattice<'_, N> {
 
     /// Fills in where each step leads, the mark that it leaves, and what lies there.
     #[inline(always)]
-    fn read_cells(&self, batch: &[Entry], lists: &mut Lists, count: usize) {
+    fn read_cells<const N: usize>(&self, batch: &[Entry], lists: &mut Lists, count: usize) {
         for row in 0..count {
             let step = usize::from(lists.steps[row]);
             let from = batch[step / 8];
-            let index = from.cell.index().wrapping_add_signed(self.offsets(from.cell)[step % 8]);
-            lists.cells[row] = Cell::from_index(index);
+            let offset = self.offsets::<N>(from.cell)[step % 8];
+            lists.cells[row] = Cell::from_index(from.cell.index().wrapping_add_signed(offset));
             lists.marks[row] = from.mark;
             lists.grounds[row] = self.least_cost;
             lists.sums[row] = 0.0;
@@ -146,47 +117,59 @@ impl<const N: usize> Lattice<'_, N> {
 
     /// Takes each step's price off its mark. A step over the ceiling is left with no mark.
     #[inline(always)]
-    fn price(&self, lists: &mut Lists, count: usize) {
-        for_rows(
-            count,
-            #[inline(always)]
-            |row| {
-                let danger = cost::danger(lists.sums[row]);
-                let length = if lists.steps[row] & 4 == 0 { 1.0 } else { Self::LENGTHS[4] };
-                let mark = lists.marks[row].wrapping_sub(cost::price(
-                    length,
-                    lists.grounds[row] + danger,
-                    0.0,
-                ));
-                lists.marks[row] = if danger <= self.ceiling { mark } else { 0 };
-            },
-        );
+    fn price<const N: usize>(&self, lists: &mut Lists, count: usize) {
+        for row in whole_vectors(count) {
+            let danger = cost::danger(lists.sums[row]);
+            let price =
+                cost::price(length::<N>(lists.steps[row]), lists.grounds[row] + danger, 0.0);
+            let mark = lists.marks[row].wrapping_sub(price);
+            lists.marks[row] = if danger <= self.ceiling { mark } else { 0 };
+        }
+    }
+
+    /// Fills in the cost of going on to a goal over the cheapest open ground.
+    #[inline(always)]
+    fn estimate<const N: usize>(&self, goals: &Goals, lists: &mut Lists, count: usize) {
+        let [straight, diagonal] = self.least_prices::<N>();
+        let stagger = self.grid.kind().stagger();
+        let is_flat = stagger.is_some_and(|stagger| !stagger.is_pointy());
+        let parity =
+            u32::from(stagger.is_some_and(|stagger| stagger.is_shifted(self.grid.first())));
+        // Hexes are counted in half cells along their shifted lines, and then in lines.
+        let place = |cell| {
+            let [x, y] = self.steps.frame.column_row(cell).map(|number| number as u32);
+            let [along, line] = if N == 6 && is_flat { [y, x] } else { [x, y] };
+            [if N == 6 { along << 1 | (line ^ parity) & 1 } else { along }, line].map(|n| n as u16)
+        };
+        let aims = goals.aims();
+        if aims.is_empty() {
+            lists.estimates[..count].fill(0);
+        }
+        for (number, &goal) in aims.iter().enumerate() {
+            let goal = place(goal);
+            for row in whole_vectors(count) {
+                let at = place(lists.cells[row]);
+                let [x, y] = [0, 1].map(|axis| Units::from(at[axis].abs_diff(goal[axis])));
+                let walk = match N {
+                    4 => (x + y).wrapping_mul(straight),
+                    6 => y.max((x + y) >> 1).wrapping_mul(straight),
+                    _ => (x.max(y).wrapping_mul(straight))
+                        .wrapping_add(x.min(y) * (diagonal - straight)),
+                };
+                let others = if number == 0 { LIMIT } else { lists.estimates[row] };
+                lists.estimates[row] = walk.saturating_sub(goals.saving).max(0).min(others);
+            }
+        }
+    }
+
+    /// Of a step in one of the first four directions, and in one of the rest.
+    #[inline(always)]
+    fn least_prices<const N: usize>(&self) -> [Units; 2] {
+        [0, 4].map(|direction| cost::price(length::<N>(direction), self.least_cost, 0.0))
     }
 
     #[inline(always)]
-    fn offsets(&self, cell: Cell) -> &[isize; 8] {
+    fn offsets<const N: usize>(&self, cell: Cell) -> &[isize; 8] {
         if N == 6 { self.steps.offsets(cell) } else { &self.steps.offsets[0] }
-    }
-}
-
-/// Records the marks that are better, and keeps only their rows.
-#[inline(always)]
-fn keep_better(lists: &mut Lists, count: usize, marks: &mut [i64]) -> usize {
-    let mut kept = 0;
-    for row in 0..count {
-        let (cell, mark) = (lists.cells[row], lists.marks[row]);
-        let known = marks[cell.index()];
-        marks[cell.index()] = select_unpredictable(mark > known, mark, known);
-        (lists.cells[kept % MOST], lists.marks[kept % MOST]) = (cell, mark);
-        kept += usize::from(mark > known);
-    }
-    kept
-}
-
-/// Visits `count` rows and perhaps a few more, in whole vectors.
-#[inline(always)]
-pub(super) fn for_rows(count: usize, mut visit: impl FnMut(usize)) {
-    for row in 0..count.next_multiple_of(LANES).min(MOST) {
-        visit(row);
     }
 }

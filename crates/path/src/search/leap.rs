@@ -2,9 +2,10 @@
 
 use defilade_grid::{Cell, Corners};
 
+use super::lists::{Lists, ROWS};
 use super::marks::{Marks, flip};
 use crate::cost::Units;
-use crate::jumps::{CORNER, Jumps, branches, openings};
+use crate::jumps::{CORNER, Jumps, LONGEST_RUN, branches, openings};
 use crate::queue::{Entry, Queue};
 use crate::steps::{bits, legal_steps};
 
@@ -15,7 +16,14 @@ const DIAGONAL: Units = 1393;
 const PARENT_BITS: u32 = 27;
 const PARENT: i64 = (1 << PARENT_BITS) - 1;
 
-pub(super) const BUCKET_WIDTH: Units = 2 * STRAIGHT;
+/// A sweep waits its turn in the queue after this many stops, so that a short route does not pay
+/// for crossing the map.
+const MOST_STOPS: usize = 12;
+/// The rows that one expansion may write.
+const MOST_CORNERS: usize = 4 + 4 * 2 * MOST_STOPS;
+const LONG_WAY_TO_CORNER: u8 = CORNER | LONGEST_RUN;
+
+pub(super) const BUCKET_WIDTH: Units = 1 << 10;
 
 /// The length of the way to a cell with this mark.
 #[inline(always)]
@@ -42,52 +50,84 @@ struct Dogleg {
     run: usize,
 }
 
-/// The tables and the goal of a search with `DIAGONALS`, or without.
-pub(super) struct Leaper<'a, const DIAGONALS: bool> {
+/// The tables and the goal of a search on squares with `N` neighbours.
+pub(super) struct Leaper<'a, const N: usize> {
     pub(super) jumps: &'a Jumps,
     pub(super) masks: &'a [u8],
     pub(super) goal: Cell,
 }
 
-impl<const DIAGONALS: bool> Leaper<'_, DIAGONALS> {
-    const SWEEP: Units = if DIAGONALS { DIAGONAL } else { STRAIGHT };
+impl<const N: usize> Leaper<'_, N> {
+    const SWEEP: Units = if N == 8 { DIAGONAL } else { STRAIGHT };
+    const SWEEPS: u8 = if N == 8 { 0xf0 } else { 0b1010 };
 
-    /// Queues each corner that a cheapest route through `from` could go to next.
+    /// Expands each entry in turn.
     #[inline(always)]
-    pub(super) fn expand(&self, from: Entry, marks: &mut Marks, queue: &mut Queue) {
+    pub(super) fn expand(
+        &self,
+        batch: &[Entry],
+        lists: &mut Lists,
+        marks: &mut Marks,
+        queue: &mut Queue,
+    ) {
+        let mut count = 0;
+        for (place, &from) in batch.iter().enumerate() {
+            count = self.list_corners(from, lists, count);
+            if place + 1 == batch.len() || count + MOST_CORNERS > ROWS {
+                let kept = lists.keep_better(std::mem::take(&mut count), PARENT, marks);
+                let entries = (0..kept).map(|row| lists.entry(row));
+                queue.extend(entries.map(|to| (length(to.mark) + self.least_length(to.cell), to)));
+            }
+        }
+    }
+
+    /// Adds to `count` rows each cell that a cheapest route through `from` could turn at next.
+    #[inline(always)]
+    fn list_corners(&self, from: Entry, lists: &mut Lists, mut count: usize) -> usize {
         let (index, so_far) = (from.cell.index(), length(from.mark));
-        let to_goal = self.dogleg(from.cell, self.goal);
-        let mut reach = |index: usize, length: Units| {
-            let entry = Entry { cell: Cell::from_index(index), mark: mark(length, from.cell) };
-            if entry.mark > marks.get(entry.cell) | PARENT {
-                marks.offer(entry);
-                queue.push(length + self.least_length(entry.cell), entry);
-            }
+        let mut list = |index: usize, length: Units, is_kept: bool| {
+            lists.cells[count % ROWS] = Cell::from_index(index);
+            lists.marks[count % ROWS] = mark(length, from.cell);
+            count += usize::from(is_kept);
         };
-        if self.is_clear(index, to_goal) {
-            return reach(self.goal.index(), so_far + self.least_length(from.cell));
+        let run = |index: usize, direction: usize, length: Units| {
+            let entry = self.jumps.entries[index][direction];
+            let steps = match entry {
+                LONG_WAY_TO_CORNER => self.jumps.run(index, direction, usize::MAX),
+                _ => usize::from(entry & !CORNER),
+            };
+            (
+                self.moved(index, direction, steps),
+                length + steps as Units * STRAIGHT,
+                entry & CORNER != 0,
+            )
+        };
+        if self.is_clear(index, self.dogleg(from.cell, self.goal)) {
+            list(self.goal.index(), so_far + self.least_length(from.cell), true);
+            return count;
         }
-        let mut run = |index: usize, direction: usize, length: Units| {
-            if self.jumps.entries[index][direction] & CORNER != 0 {
-                let steps = self.jumps.run(index, direction);
-                reach(self.moved(index, direction, steps), length + steps as Units * STRAIGHT);
-            }
-        };
         let directions = self.directions(from);
-        let sweeps = if DIAGONALS { 0xf0 } else { 0b1010 };
-        for direction in bits(directions & !sweeps) {
-            run(index, direction, so_far);
+        for direction in bits(directions & !Self::SWEEPS) {
+            let (end, length, is_corner) = run(index, direction, so_far);
+            list(end, length, is_corner);
         }
-        for sweep in bits(directions & sweeps) {
-            let (mut index, mut length) = (index, so_far);
+        for sweep in bits(directions & Self::SWEEPS) {
+            let (mut index, mut length, mut stops) = (index, so_far, 0);
             while let steps @ 1.. = self.jumps.entries[index][sweep] {
                 index = self.moved(index, sweep, steps.into());
                 length += Units::from(steps) * Self::SWEEP;
+                stops += 1;
+                if stops == MOST_STOPS {
+                    list(index, length, true);
+                    break;
+                }
                 for direction in branches(sweep) {
-                    run(index, direction, length);
+                    let (end, length, is_corner) = run(index, direction, length);
+                    list(end, length, is_corner);
                 }
             }
         }
+        count
     }
 
     /// Visits the steps from the goal back to the start: the cell entered, and the direction.
@@ -105,14 +145,19 @@ impl<const DIAGONALS: bool> Leaper<'_, DIAGONALS> {
         }
     }
 
-    /// The directions worth taking: straight on, and round each corner that has just opened.
+    /// The directions worth taking: on with a sweep that had to wait, or else straight on and
+    /// round each corner that has just opened.
     #[inline(always)]
     fn directions(&self, at: Entry) -> u8 {
         let (index, from) = (at.cell.index(), parent(at.mark));
         if from == at.cell {
             return self.masks[index];
         }
-        let arrival = self.dogleg(from, at.cell).straight;
+        let Dogleg { sweep, straight: arrival, run, .. } = self.dogleg(from, at.cell);
+        if run == 0 {
+            let [one, other] = branches(sweep);
+            return (1 << sweep | 1 << one | 1 << other) & self.masks[index];
+        }
         let behind = self.masks[self.moved(index, arrival ^ 2, 1)];
         let sides = 1 << arrival | openings(arrival, behind, self.masks[index]);
         legal_steps(sides | 0xf0, Corners::BothOpen) & self.masks[index]
@@ -129,7 +174,7 @@ impl<const DIAGONALS: bool> Leaper<'_, DIAGONALS> {
             }
             (index, left) = (self.moved(index, way.sweep, steps), left - steps);
         }
-        self.jumps.run(index, way.straight) >= way.run
+        self.jumps.run(index, way.straight, way.run) >= way.run
     }
 
     #[inline(always)]
@@ -138,7 +183,7 @@ impl<const DIAGONALS: bool> Leaper<'_, DIAGONALS> {
         let [across, down] = [0, 1].map(|axis| from[axis].abs_diff(to[axis]));
         let (left, up) = (usize::from(to[0] < from[0]), usize::from(to[1] < from[1]));
         let (horizontal, vertical) = (2 * left, 1 + 2 * up);
-        if DIAGONALS {
+        if N == 8 {
             Dogleg {
                 sweep: 4 + 2 * up + (left ^ up),
                 swept: across.min(down),

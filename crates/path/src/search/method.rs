@@ -1,15 +1,14 @@
 //! Choosing how to expand cells, from the request and the terrain alone.
 
-use std::f32::consts::SQRT_2;
-
-use defilade_grid::{Cell, Grid, Topology};
+use defilade_grid::{Cell, Topology};
+use fearless_simd::dispatch;
 
 use super::Search;
-use super::lattice::{Lattice, for_rows};
+use super::lattice::{Lattice, length};
 use super::leap::Leaper;
 use super::marks::flip;
 use super::trace::Leg;
-use crate::cost::{self, Units};
+use crate::cost;
 use crate::jumps::Jumps;
 use crate::moves::{Moves, Step};
 use crate::queue::Entry;
@@ -39,23 +38,23 @@ impl Search {
         atlas: Option<&Atlas<G::Topology>>,
         budget: usize,
     ) -> Result<bool, PathError> {
-        let masks = atlas.map_or(&[][..], Atlas::masks);
         let terrain = moves.ground.as_terrain().filter(|_| is_simple(moves));
         let (Some(terrain), Some(grid), Some(steps)) =
-            (terrain, moves.topology().as_grid(), &Steps::of(moves.topology()))
+            (terrain, moves.topology().as_grid(), Steps::of(moves.topology()))
         else {
             return self.explore_any(moves, budget);
         };
-        let plain = Plain {
+        let lattice = Lattice {
             grid,
             steps,
-            masks,
             costs: terrain.costs(moves.mover.class()),
+            masks: atlas.map_or(&[], Atlas::masks),
             views: moves.views,
+            ceiling: self.options.ceiling,
             least_cost: moves.least_cost,
             has_one_cost: has_one_cost(moves),
         };
-        self.explore_grid(&plain, atlas.and_then(Atlas::jumps).filter(|_| self.leaps), budget)
+        self.explore_grid(&lattice, atlas.and_then(Atlas::jumps).filter(|_| self.leaps), budget)
     }
 
     fn explore_any<G: Ground>(
@@ -80,105 +79,57 @@ impl Search {
     // Not generic, so that the hot loops are compiled once, with this crate's optimisation.
     fn explore_grid(
         &mut self,
-        plain: &Plain<'_>,
+        lattice: &Lattice<'_>,
         jumps: Option<&Jumps>,
         budget: usize,
     ) -> Result<bool, PathError> {
-        fearless_simd::dispatch!(defilade_simd::level().token(), _ => match (jumps.zip(self.goals.only()), plain.steps.count) {
-            (Some((jumps, goal)), 8) => self.leap(plain, &Leaper::<true> { jumps, masks: plain.masks, goal }, budget),
-            (Some((jumps, goal)), _) => self.leap(plain, &Leaper::<false> { jumps, masks: plain.masks, goal }, budget),
-            (None, 8) => self.walk::<8>(plain, budget),
-            (None, 6) => self.walk::<6>(plain, budget),
-            (None, _) => self.walk::<4>(plain, budget),
-        })
+        let level = defilade_simd::level().token();
+        match (jumps.zip(self.goals.only()), lattice.steps.count) {
+            (Some((jumps, goal)), 8) => self.leap::<8>(lattice, jumps, goal, budget),
+            (Some((jumps, goal)), _) => self.leap::<4>(lattice, jumps, goal, budget),
+            (None, 8) => dispatch!(level, _ => self.walk::<8>(lattice, budget)),
+            (None, 6) => dispatch!(level, _ => self.walk::<6>(lattice, budget)),
+            (None, _) => dispatch!(level, _ => self.walk::<4>(lattice, budget)),
+        }
     }
 
     #[inline(always)]
     fn walk<const N: usize>(
         &mut self,
-        plain: &Plain<'_>,
+        lattice: &Lattice<'_>,
         budget: usize,
     ) -> Result<bool, PathError> {
-        let Plain { grid, steps, masks, costs, views, least_cost, has_one_cost } = *plain;
-        let lattice =
-            Lattice::<N> { steps, costs, masks, views, ceiling: self.options.ceiling, least_cost, has_one_cost };
-        let [straight, diagonal] = [1.0, SQRT_2].map(|length| cost::units(length * least_cost));
-        let (frame, only_goal) = (steps.frame, self.goals.only().filter(|_| N != 6));
         self.drive(
-            grid,
+            lattice.grid,
             budget,
             #[inline(always)]
             |batch, lists, marks, queue, goals| {
-                lattice.expand(
-                    batch,
-                    lists,
-                    marks,
-                    queue,
-                    #[inline(always)]
-                    |cells, keys, count| match only_goal.map(|goal| frame.column_row(goal)) {
-                        Some(goal) => for_rows(
-                            count,
-                            #[inline(always)]
-                            |row| {
-                                let at = frame.column_row(cells[row]);
-                                let [x, y] = [0, 1].map(|axis| {
-                                    (at[axis] as u32).abs_diff(goal[axis] as u32) as u16
-                                });
-                                let [x, y] = [x, y].map(Units::from);
-                                let saved =
-                                    if N == 8 { x.min(y) * (2 * straight - diagonal) } else { 0 };
-                                keys[row] = ((x + y).wrapping_mul(straight).wrapping_sub(saved))
-                                    .min(cost::LIMIT);
-                            },
-                        ),
-                        None => {
-                            (0..count).for_each(|row| keys[row] = goals.estimate(grid, cells[row]))
-                        }
-                    },
-                );
+                lattice.expand::<N>(batch, goals, lists, marks, queue);
             },
         )
     }
 
-    #[inline(always)]
-    fn leap<const DIAGONALS: bool>(
+    fn leap<const N: usize>(
         &mut self,
-        plain: &Plain<'_>,
-        leaper: &Leaper<'_, DIAGONALS>,
+        lattice: &Lattice<'_>,
+        jumps: &Jumps,
+        goal: Cell,
         budget: usize,
     ) -> Result<bool, PathError> {
-        let is_over = self.drive(
-            plain.grid,
-            budget,
-            #[inline(always)]
-            |batch, _, marks, queue, _| {
-                for &entry in batch {
-                    leaper.expand(entry, marks, queue);
-                }
-            },
-        )?;
+        let leaper = Leaper::<N> { jumps, masks: lattice.masks, goal };
+        let is_over = self.drive(lattice.grid, budget, |batch, lists, marks, queue, _| {
+            leaper.expand(batch, lists, marks, queue);
+        })?;
         if is_over && self.best.is_some() {
             leaper.trace(&self.marks, |cell, direction| {
-                let length = if direction < 4 { 1.0 } else { SQRT_2 };
-                let step = Step { cell, length, ground: plain.least_cost, toll: 0.0 };
+                let length = length::<N>(direction as u8);
+                let step = Step { cell, length, ground: lattice.least_cost, toll: 0.0 };
                 // Danger may have arisen since the search began.
-                self.legs.push(Leg::new(cell, step, cost::danger_in(plain.views, cell)));
+                self.legs.push(Leg::new(cell, step, cost::danger_in(lattice.views, cell)));
             });
         }
         Ok(is_over)
     }
-}
-
-/// A terrain on a grid that does not wrap, as a mover one cell wide meets it.
-#[derive(Clone, Copy)]
-struct Plain<'a> {
-    grid: &'a Grid,
-    steps: &'a Steps,
-    masks: &'a [u8],
-    costs: &'a [f32],
-    views: &'a [defilade_grid::View<'a>],
-    least_cost: f32,
-    has_one_cost: bool,
 }
 
 fn is_simple<G: Ground>(moves: &Moves<'_, G>) -> bool {
