@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use criterion::Criterion;
-use defilade_grid::{Class, Field, Grid, Kind, Mix, Stagger, Terrain, Tile, Topology};
+use defilade_grid::{Class, Field, Grid, Kind, Mix, Stagger, Terrain, Tile, Topology, Wrap};
 use defilade_path::{Atlas, FnGround, Ground, Request, Router};
 
 /// Blocks of buildings, of several sizes, with streets between them.
@@ -52,6 +52,14 @@ fn main() {
         time(criterion, &format!("{name}/danger, no atlas"), &terrain, far, Mix::from(&danger));
         time(criterion, &format!("{name}/danger, closure"), &closure, far, Mix::from(&danger));
     }
+    let (mut terrain, far) = (town(Kind::Square8, 512), [255, 200]);
+    let (grid, danger) = (terrain.grid().clone(), threat(terrain.grid()));
+    let world = Terrain::from_fn(grid.with_wrap(Wrap::X).unwrap(), |at| terrain.get(at).unwrap());
+    time(criterion, "links/none", &terrain, far, Mix::from(&danger));
+    time(criterion, "links/seam", &world.unwrap(), far, Mix::from(&danger));
+    (0..512).for_each(|y| terrain.set_toll([127, y], [128, y], 3.0).unwrap());
+    time(criterion, "links/river", &terrain, far, Mix::from(&danger));
+
     for side in [256, 4096] {
         let terrain = town(Kind::Square8, side);
         let (atlas, danger) = (Atlas::new(&terrain, Class::WALKING), threat(terrain.grid()));

@@ -4,6 +4,8 @@
 //! and that turns again only round the corner of a wall. With eight neighbours a sweep is diagonal.
 //! With four it is vertical, and only horizontal runs count as straight.
 
+use std::hint::select_unpredictable;
+
 use defilade_grid::{Cell, Corners, Kind};
 
 use crate::steps::Steps;
@@ -17,10 +19,12 @@ const LONGEST_SWEEP: u8 = 32;
 
 /// For each square and direction, the steps to the next stop. A straight run stops at a corner or
 /// before a wall. A sweep stops where a run from it would find a corner, or before a wall.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Jumps {
     pub(crate) steps: Steps,
     pub(crate) entries: Vec<[u8; 8]>,
+    /// How many straight steps end at a corner.
+    corners: usize,
 }
 
 /// The two straight directions that branch from a sweep.
@@ -40,32 +44,34 @@ impl Jumps {
     pub(crate) fn new(steps: Steps, masks: &[u8]) -> Option<Self> {
         let cuts_no_corner = steps.kind == Kind::Square8 && steps.corners == Corners::BothOpen;
         (cuts_no_corner || steps.kind == Kind::Square4).then(|| {
-            let mut jumps = Self { steps, entries: vec![[0; 8]; masks.len()] };
+            let mut jumps = Self { steps, entries: vec![[0; 8]; masks.len()], corners: 0 };
             jumps.rebuild(masks);
             jumps
         })
     }
 
     pub(crate) fn rebuild(&mut self, masks: &[u8]) {
-        for &direction in self.directions() {
-            // An entry follows from the one ahead of it.
-            let is_forward = self.steps.offsets[0][direction] < 0;
-            let fill =
-                |index: usize| self.entries[index][direction] = self.entry(masks, index, direction);
-            if is_forward {
-                (0..masks.len()).for_each(fill)
-            } else {
-                (0..masks.len()).rev().for_each(fill)
+        let (entries, mut corners) = (&mut self.entries[..masks.len()], 0);
+        for scan in Scan::all(self.steps) {
+            for number in 0..masks.len() {
+                let index = if scan.offset < 0 { number } else { masks.len() - 1 - number };
+                let entry = scan.entry(entries, masks, index);
+                entries[index][scan.direction % 8] = entry;
+                corners += usize::from(entry == CORNER | 1);
             }
         }
+        self.corners = corners;
+    }
+
+    /// Whether jumping beats A*. With four neighbours it does not among scattered obstacles.
+    pub(crate) fn are_worthwhile(&self) -> bool {
+        self.steps.count == 8 || 4 * self.corners <= self.steps.frame.area()
     }
 
     /// Mends the tables after the masks of the `changed` cells did. It adds to that list.
     pub(crate) fn repair(&mut self, masks: &[u8], changed: &mut Vec<Cell>) {
         let edited = changed.len();
-        for &direction in self.directions() {
-            let is_sweep = self.is_sweep(direction);
-            let back = -self.steps.offsets[0][direction];
+        for scan @ Scan { direction, offset, is_sweep } in Scan::all(self.steps) {
             for number in 0..if is_sweep { changed.len() } else { edited } {
                 // A cell bears on its own entry and the one behind, and from there on each entry
                 // only on the next.
@@ -74,45 +80,19 @@ impl Jumps {
                     let Some(old) = self.entries.get(index).map(|entry| entry[direction]) else {
                         break;
                     };
-                    let new = self.entry(masks, index, direction);
+                    let new = scan.entry(&self.entries, masks, index);
                     if new == old && behind > 0 {
                         break;
                     }
                     self.entries[index][direction] = new;
+                    self.corners += usize::from(new == CORNER | 1);
+                    self.corners -= usize::from(old == CORNER | 1);
                     if (new ^ old) & CORNER != 0 {
                         changed.push(Cell::from_index(index));
                     }
-                    index = index.wrapping_add_signed(back);
+                    index = index.wrapping_add_signed(-offset);
                 }
             }
-        }
-    }
-
-    /// The straight directions, and then the sweeps, which depend on them.
-    fn directions(&self) -> &'static [usize] {
-        &[0, 2, 1, 3, 4, 5, 6, 7][..self.steps.count]
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_sweep(&self, direction: usize) -> bool {
-        if self.steps.count == 8 { direction >= 4 } else { direction % 2 == 1 }
-    }
-
-    #[inline(always)]
-    fn entry(&self, masks: &[u8], index: usize, direction: usize) -> u8 {
-        if masks[index] >> direction & 1 == 0 {
-            return 0;
-        }
-        let next = index.wrapping_add_signed(self.steps.offsets[0][direction]);
-        let ahead = &self.entries[next];
-        if self.is_sweep(direction) {
-            let [one, other] = branches(direction);
-            let stops = (ahead[one] | ahead[other]) & CORNER != 0;
-            if stops { 1 } else { (ahead[direction] + 1).min(LONGEST_SWEEP) }
-        } else if openings(direction, masks[index], masks[next]) != 0 {
-            CORNER | 1
-        } else {
-            ahead[direction] + u8::from(ahead[direction] & !CORNER < LONGEST_RUN)
         }
     }
 
@@ -130,5 +110,46 @@ impl Jumps {
             // A full entry may end exactly at a corner, so stop one short and look again.
             steps += usize::from(LONGEST_RUN - 1);
         }
+    }
+}
+
+/// How to work out the entries for one direction.
+#[derive(Clone, Copy)]
+struct Scan {
+    direction: usize,
+    offset: isize,
+    is_sweep: bool,
+}
+
+impl Scan {
+    /// The straight directions, and then the sweeps, which depend on them.
+    fn all(steps: Steps) -> impl Iterator<Item = Self> {
+        [0, 2, 1, 3, 4, 5, 6, 7].into_iter().take(steps.count).enumerate().map(
+            move |(place, direction)| Self {
+                direction,
+                offset: steps.offsets[0][direction],
+                is_sweep: 2 * place >= steps.count,
+            },
+        )
+    }
+
+    /// An entry follows from the one ahead of it.
+    #[inline(always)]
+    fn entry(self, entries: &[[u8; 8]], masks: &[u8], index: usize) -> u8 {
+        let (direction, next) = (self.direction % 8, index.wrapping_add_signed(self.offset));
+        if masks[index] == 0 {
+            return 0;
+        }
+        let ahead = &entries[next];
+        let entry = if self.is_sweep {
+            let [one, other] = branches(direction);
+            let stops = (ahead[one] | ahead[other]) & CORNER != 0;
+            select_unpredictable(stops, 1, (ahead[direction] + 1).min(LONGEST_SWEEP))
+        } else {
+            let longer = ahead[direction] + u8::from(ahead[direction] & !CORNER < LONGEST_RUN);
+            let stops = openings(direction, masks[index], masks[next]) != 0;
+            select_unpredictable(stops, CORNER | 1, longer)
+        };
+        select_unpredictable(masks[index] >> direction & 1 == 0, 0, entry)
     }
 }

@@ -117,6 +117,11 @@ impl<T: Topology> Terrain<T> {
         self.links.tolls.get(&(from, to)).copied().unwrap_or(0.0)
     }
 
+    /// The far end and the toll of each tolled or barred step out of a cell, in order.
+    pub fn tolls_out(&self, from: Cell) -> impl Iterator<Item = (Cell, f32)> {
+        starting_at(&self.links.tolls, from)
+    }
+
     /// The far end and the cost of each portal out of a cell, in order.
     pub fn portals_out(&self, from: Cell) -> impl Iterator<Item = (Cell, f32)> {
         starting_at(&self.links.portals, from)

@@ -138,6 +138,11 @@ impl Goals {
         })
     }
 
+    #[inline]
+    pub(super) fn has_portals(&self) -> bool {
+        self.beyond_portal.is_some()
+    }
+
     /// The goals that estimates measure to: none, if there are too many.
     #[inline]
     pub(super) fn aims(&self) -> &[Cell] {

@@ -22,8 +22,8 @@ const SET_BITS: [u64; 256] = {
     table
 };
 
-/// A terrain on a grid that does not wrap, as a mover one cell wide meets it. In its methods, `N`
-/// is the number of neighbours.
+/// A terrain on a grid, as a mover one cell wide meets it away from seams, tolls and portals.
+/// In its methods, `N` is the number of neighbours.
 pub(super) struct Lattice<'a> {
     pub(super) grid: &'a Grid,
     pub(super) steps: Steps,
@@ -130,6 +130,11 @@ impl Lattice<'_> {
     /// Fills in the cost of going on to a goal over the cheapest open ground.
     #[inline(always)]
     fn estimate<const N: usize>(&self, goals: &Goals, lists: &mut Lists, count: usize) {
+        if goals.has_portals() {
+            return (0..count).for_each(|row| {
+                lists.estimates[row] = goals.estimate(self.grid, lists.cells[row])
+            });
+        }
         let [straight, diagonal] = self.least_prices::<N>();
         let stagger = self.grid.kind().stagger();
         let is_flat = stagger.is_some_and(|stagger| !stagger.is_pointy());
@@ -141,6 +146,12 @@ impl Lattice<'_> {
             let [along, line] = if N == 6 && is_flat { [y, x] } else { [x, y] };
             [if N == 6 { along << 1 | (line ^ parity) & 1 } else { along }, line].map(|n| n as u16)
         };
+        let period = |axis: usize, units: u32| {
+            let side = [self.grid.width(), self.grid.height()][axis];
+            if self.grid.wrap().axes()[axis] { (side * units) as u16 } else { u16::MAX }
+        };
+        let along = usize::from(is_flat);
+        let periods = [period(along, if N == 6 { 2 } else { 1 }), period(1 - along, 1)];
         let aims = goals.aims();
         if aims.is_empty() {
             lists.estimates[..count].fill(0);
@@ -149,7 +160,10 @@ impl Lattice<'_> {
             let goal = place(goal);
             for row in whole_vectors(count) {
                 let at = place(lists.cells[row]);
-                let [x, y] = [0, 1].map(|axis| Units::from(at[axis].abs_diff(goal[axis])));
+                let [x, y] = [0, 1].map(|axis| {
+                    let gap = at[axis].abs_diff(goal[axis]);
+                    Units::from(gap.min(periods[axis].wrapping_sub(gap)))
+                });
                 let walk = match N {
                     4 => (x + y).wrapping_mul(straight),
                     6 => y.max((x + y) >> 1).wrapping_mul(straight),
