@@ -104,7 +104,8 @@ fn environment() -> Result<PathBuf> {
 /// Runs a command to its end, keeping standard output clear for the results.
 pub(crate) fn run(command: &mut Command) -> Result<()> {
     let name = command.get_program().display().to_string();
-    let status = command.stdout(io::stderr()).status().with_context(|| format!("no {name}"))?;
+    let status =
+        command.stdout(io::stderr()).status().with_context(|| format!("cannot run {name}"))?;
     ensure!(status.success(), "{name} failed ({status})");
     Ok(())
 }

@@ -50,7 +50,7 @@ pub(crate) fn tables(outcomes: &[Outcome]) -> Vec<Table> {
             set_up.row(&[name, &time(seconds), &time(SET_UP_LIMIT)]);
         }
     }
-    [race, cases, set_up, limits(outcomes)].into_iter().filter(|it| !it.is_empty()).collect()
+    [race, cases, set_up].into_iter().filter(|it| !it.is_empty()).collect()
 }
 
 /// How far the jobs that stream memory are from a plain pass over it.

@@ -1,7 +1,7 @@
 //! Time for each unit of work, as the work grows.
 
 use anyhow::Result;
-use defilade_grid::{Grid, Mix, Tile};
+use defilade_grid::{Grid, Terrain, Tile};
 use defilade_influence::Stack;
 use defilade_path::{FlowField, Goals};
 use defilade_query::{Area, Recipe, Scorer};
@@ -28,20 +28,19 @@ pub(super) fn with_map(bench: &mut Bench) -> Result<Table> {
         let mut front = Front::new(grid.clone())?;
         let diffuse = per_cell(pace.median(move || front.tick())?);
 
-        let (mut terrain, middle) = (inputs::scattered(rng, grid.clone(), 10)?, side as i32 / 2);
+        let terrain = Terrain::new(grid.clone());
         let mut stack = Stack::new(&terrain);
         let mut recipe = Recipe::new();
         for (name, weight) in [("a", 1.0), ("b", -0.7), ("c", 0.4), ("d", -0.2)] {
             let layer = inputs::stamped(&terrain, &Cone::scatter(rng, &grid, sources / 10))?;
             recipe = recipe.plus(stack.add(name, layer)?, weight);
         }
-        let (mut scorer, map) = (Scorer::new(), Area::map(&terrain).with_walls());
+        let (mut scorer, map) = (Scorer::new(), Area::map(&terrain));
         let combine = per_cell(pace.median(|| Ok(scorer.best(&recipe, &stack, &map)?))?);
-        drop(map);
 
+        let (mut terrain, middle) = (inputs::scattered(rng, grid, 10)?, side as i32 / 2);
         terrain.set([middle; 2], Tile::OPEN)?;
-        let (goals, danger): (_, Mix<'_>) =
-            (Goals::new([[middle; 2]]), stack.view(stack.resolve("a")?)?);
+        let (goals, danger) = (Goals::new([[middle; 2]]), stack.view(stack.resolve("a")?)?);
         let mut field = FlowField::new(&terrain, &goals, &danger)?;
         let field = per_cell(pace.median(|| Ok(field.rebuild(&terrain, &goals, &danger)?))?);
 
