@@ -85,3 +85,14 @@ fn a_tiled_map_gives_walls_and_places_sources() {
     assert!(cells("walk").iter().any(Value::is_null));
     assert_eq!(found["walk"]["rows"][18][4], 2.0);
 }
+
+#[test]
+fn the_manuals_scenarios_run() {
+    let manual = std::fs::read_to_string(bundled("../docs/scenarios.md")).unwrap();
+    let blocks = manual.split("```toml").skip(1).filter_map(|rest| rest.split("```").next());
+    let found: Vec<_> = blocks.map(answers).collect();
+    assert_eq!(found.len(), 3);
+    assert_eq!(found[0]["retreat"]["cells"][0]["score"], 0.0);
+    assert_eq!(found[1]["flak"]["rows"][0][9], 4.0);
+    assert_eq!(found[2]["mine"]["cells"][0]["at"], json!([7, 0]));
+}
