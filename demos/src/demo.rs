@@ -88,8 +88,13 @@ pub enum Input {
 /// A panel of widgets. Each call adds one, and tells whether the player has just used it.
 pub trait Controls {
     /// A number that moves in steps of `step`.
-    fn slider(&mut self, label: &str, value: &mut f32, range: RangeInclusive<f32>, step: f32)
-    -> bool;
+    fn slider(
+        &mut self,
+        label: &str,
+        value: &mut f32,
+        range: RangeInclusive<f32>,
+        step: f32,
+    ) -> bool;
 
     /// A tick box.
     fn toggle(&mut self, label: &str, value: &mut bool) -> bool;

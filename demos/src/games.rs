@@ -1,3 +1,6 @@
 //! The games. Each has a binary of the same name.
 
 pub mod damage_zones;
+pub mod hex_vision;
+pub mod strategist;
+pub mod tower_defense;

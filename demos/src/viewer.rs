@@ -227,7 +227,8 @@ impl<D: Demo> Viewer<D> {
         });
 
         let stage = CentralPanel::no_frame().show(ui, |ui| {
-            let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+            let (response, painter) =
+                ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
             self.camera.follow(ui, &response, scene.terrain.grid());
             map::paint(&painter, &self.camera, &scene, scale);
             let hovered = response.hover_pos().and_then(|at| self.camera.position_at(&scene, at));

@@ -191,7 +191,8 @@ impl Demo for DamageZones {
             Scene::new(&self.space, damage)
         } else {
             // A field's distance counts the steps too, so they are made to count for next to nothing.
-            let field = FlowField::new(&self.space, &Goals::new([self.beacon]), damage.scaled(1e5))?;
+            let field =
+                FlowField::new(&self.space, &Goals::new([self.beacon]), damage.scaled(1e5))?;
             Scene::new(&self.space, field.to_field(0.0).view().scaled(1e-5))
         };
         scene.route(("shortest way", GREY), self.shortest.iter().copied());
@@ -207,7 +208,9 @@ impl Demo for DamageZones {
             let danger = self.stack.mix([(self.damage, 1e5)])?;
             let route = Route::find(&self.space, at, self.beacon, danger)?;
             let (steps, harm) = (route.length(), self.harm(route.cells()));
-            return Ok(format!("{at:?}: at best {harm:.2} damage\n  in {steps} steps to the beacon"));
+            return Ok(format!(
+                "{at:?}: at best {harm:.2} damage\n  in {steps} steps to the beacon"
+            ));
         }
         let (grid, template) = (self.space.grid(), self.zone.template()?);
         let mut text = format!("{at:?}: {:.2} damage", self.damage_at(at));

@@ -39,7 +39,8 @@ impl Camera {
         let fit = (stage.rect.shrink(MARGIN).size() / world.size()).min_elem().max(1e-3);
         self.pan += stage.drag_delta();
         if let Some(pointer) = stage.hover_pos() {
-            let wish = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 250.0).exp());
+            let wish =
+                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 250.0).exp());
             let most = (MOST_PITCH / (fit * grid.cell_size())).max(1.0);
             let zoom = (self.zoom * wish).clamp(0.5, most);
             // The point under the mouse stays there.

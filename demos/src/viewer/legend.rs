@@ -22,8 +22,10 @@ pub(super) fn show(ui: &mut Ui, layer: &str, scene: &Scene<'_>, scale: Scale) {
             named.push(*name);
             let font = FontId::proportional(12.5);
             let words = ui.painter().layout_no_wrap((*name).to_owned(), font, theme::BRIGHT);
-            let (rect, _) = ui.allocate_exact_size(vec2(words.size().x + 24.0, 16.0), Sense::hover());
-            let icon = Rect::from_center_size(rect.left_center() + vec2(7.0, 0.0), vec2(12.0, 12.0));
+            let (rect, _) =
+                ui.allocate_exact_size(vec2(words.size().x + 24.0, 16.0), Sense::hover());
+            let icon =
+                Rect::from_center_size(rect.left_center() + vec2(7.0, 0.0), vec2(12.0, 12.0));
             swatch(ui.painter(), icon, overlay, *color);
             ui.painter().galley(rect.min + vec2(19.0, 0.0), words, theme::BRIGHT);
         }
@@ -52,7 +54,9 @@ fn color_bar(ui: &mut Ui, scale: Scale) {
 fn swatch(painter: &Painter, icon: Rect, overlay: &Overlay, color: crate::Color) {
     let color = theme::color(color);
     match overlay {
-        Overlay::Tokens { shape, .. } => overlays::tokens(painter, *shape, color, 5.0, &[icon.center()]),
+        Overlay::Tokens { shape, .. } => {
+            overlays::tokens(painter, *shape, color, 5.0, &[icon.center()])
+        }
         Overlay::Area(_) => _ = painter.rect_stroke(icon, 1, (2.0, color), StrokeKind::Inside),
         Overlay::Shade { opacity, .. } => {
             painter.rect_filled(icon, 1, theme::BRIGHT.lerp_to_gamma(color, *opacity));

@@ -13,7 +13,12 @@ use crate::scene::Overlay;
 /// More tokens of one kind than this are drawn as plain specks.
 const CROWD: usize = 1500;
 
-pub(super) fn paint(painter: &Painter, camera: &Camera, scene: &Scene<'_>, hovered: Option<[i32; 2]>) {
+pub(super) fn paint(
+    painter: &Painter,
+    camera: &Camera,
+    scene: &Scene<'_>,
+    hovered: Option<[i32; 2]>,
+) {
     let (grid, pitch) = (scene.terrain.grid(), camera.pitch());
     let width = (0.14 * pitch).clamp(1.5, 4.0);
     let on_screen = |points: &[[f32; 2]]| -> Vec<Pos2> {
@@ -33,7 +38,9 @@ pub(super) fn paint(painter: &Painter, camera: &Camera, scene: &Scene<'_>, hover
                     painter.add(Shape::closed_line(on_screen(&corners), (0.7 * width, color)));
                 }
             }
-            Overlay::Route(cells) => cased(painter, cells.iter().map(center).collect(), width, color),
+            Overlay::Route(cells) => {
+                cased(painter, cells.iter().map(center).collect(), width, color)
+            }
             Overlay::Line(points) => cased(painter, on_screen(points), 0.8 * width, color),
             Overlay::Shade { opacity, cells } => {
                 tint(painter, camera, grid, cells, color.gamma_multiply(*opacity));
@@ -64,7 +71,8 @@ fn tint(painter: &Painter, camera: &Camera, grid: &Grid, cells: &[[i32; 2]], col
 
 /// A line with a rim, so that it shows on any ground.
 fn cased(painter: &Painter, points: Vec<Pos2>, width: f32, color: Color32) {
-    painter.line(points.clone(), Stroke::new(width + 2.0, theme::ink_on(color).gamma_multiply(0.6)));
+    painter
+        .line(points.clone(), Stroke::new(width + 2.0, theme::ink_on(color).gamma_multiply(0.6)));
     painter.line(points, Stroke::new(width, color));
 }
 
@@ -83,7 +91,13 @@ fn label(painter: &Painter, above: Pos2, text: &str, color: Color32) {
     painter.galley(rect.min, words, ink);
 }
 
-pub(super) fn tokens(painter: &Painter, shape: Token, color: Color32, radius: f32, points: &[Pos2]) {
+pub(super) fn tokens(
+    painter: &Painter,
+    shape: Token,
+    color: Color32,
+    radius: f32,
+    points: &[Pos2],
+) {
     if points.len() > CROWD {
         let mut specks = Mesh::default();
         for &point in points {

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use eframe::egui::FontId;
 use eframe::egui::{
     Align, Align2, Area, Button, Color32, Frame, Grid, Label, Layout, Rect, RichText, ScrollArea,
     Slider, TextFormat, Ui, text::LayoutJob, vec2,
 };
-use eframe::egui::FontId;
 
 use super::theme;
 use crate::Controls;
@@ -33,7 +33,13 @@ impl<'a> Widgets<'a> {
 }
 
 impl Controls for Widgets<'_> {
-    fn slider(&mut self, label: &str, value: &mut f32, range: RangeInclusive<f32>, step: f32) -> bool {
+    fn slider(
+        &mut self,
+        label: &str,
+        value: &mut f32,
+        range: RangeInclusive<f32>,
+        step: f32,
+    ) -> bool {
         let decimals = step.to_string().split_once('.').map_or(0, |(_, digits)| digits.len());
         let mut moved = *value;
         let slider = Slider::new(&mut moved, range).step_by(step.into()).fixed_decimals(decimals);
@@ -51,7 +57,12 @@ impl Controls for Widgets<'_> {
         self.note(used)
     }
 
-    fn choice<T: Copy + PartialEq>(&mut self, label: &str, value: &mut T, of: &[(T, &str)]) -> bool {
+    fn choice<T: Copy + PartialEq>(
+        &mut self,
+        label: &str,
+        value: &mut T,
+        of: &[(T, &str)],
+    ) -> bool {
         let before = *value;
         caption(self.ui, label);
         self.ui.horizontal_wrapped(|ui| {
@@ -78,18 +89,26 @@ pub(super) fn caption(ui: &mut Ui, text: &str) {
 /// A value under its name.
 pub(super) fn figure(ui: &mut Ui, name: &str, value: &str, color: Color32) {
     let mut text = LayoutJob::default();
-    text.append(&format!("{name}\n"), 0.0, TextFormat::simple(FontId::proportional(12.0), theme::DIM));
+    text.append(
+        &format!("{name}\n"),
+        0.0,
+        TextFormat::simple(FontId::proportional(12.0), theme::DIM),
+    );
     text.append(value, 0.0, TextFormat::simple(FontId::monospace(15.0), color));
     ui.add(Label::new(text).extend());
     ui.add_space(18.0);
 }
 
 pub(super) fn column(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
-    ui.allocate_ui_with_layout(vec2(width, ui.available_height()), Layout::top_down(Align::Min), |ui| {
-        ui.set_width(width);
-        ui.spacing_mut().item_spacing.y = 3.0;
-        contents(ui);
-    });
+    ui.allocate_ui_with_layout(
+        vec2(width, ui.available_height()),
+        Layout::top_down(Align::Min),
+        |ui| {
+            ui.set_width(width);
+            ui.spacing_mut().item_spacing.y = 3.0;
+            contents(ui);
+        },
+    );
 }
 
 pub(super) fn explanation(ui: &mut Ui, text: Option<String>) {
