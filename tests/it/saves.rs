@@ -16,18 +16,6 @@ fn files_of_format_1_open_whole() -> Outcome {
     for (name, kind) in [("squares", Kind::Square8), ("hexes", Kind::Hex(Stagger::OddR))] {
         let path =
             Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("saves/format-1-{name}.defilade"));
-        if !path.exists() {
-            for _ in 0..14 {
-                war.wait()?;
-                war.play()?;
-            for _ in 0..14 {
-                next.wait()?;
-                next.play()?;
-            format()?.save(
-                &path,
-                &war.terrain,
-                &war.stack,
-                &(&war.state, saved, next.readings()),
         let (terrain, stack, (state, saved, next)) =
             format()?.load::<(State, Readings, Readings)>(path)?;
         assert_eq!((terrain.grid().kind(), terrain.grid().wrap()), (kind, Wrap::X));
