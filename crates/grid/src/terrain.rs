@@ -160,6 +160,13 @@ impl<T: Topology> Terrain<T> {
         self.class_costs(class).values()
     }
 
+    /// Which [`costs`](Self::costs) are finite, in a form that stays in the cache: bit `n % 8` of
+    /// byte `n / 8` for index `n`. Four bytes of zeros follow.
+    #[inline]
+    pub fn open_bits(&self, class: Class) -> &[u8] {
+        self.class_costs(class).open()
+    }
+
     /// The least and the greatest cost of any open cell, or `None` if there is none.
     pub fn cost_range(&self, class: Class) -> Option<[f32; 2]> {
         self.class_costs(class).range()

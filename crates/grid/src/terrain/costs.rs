@@ -9,6 +9,8 @@ use crate::Cell;
 #[derive(Clone, Debug)]
 pub(super) struct Costs {
     values: Vec<f32>,
+    /// A bit for each slot, set where its cost is finite.
+    open: Vec<u8>,
     /// How many open cells have each cost. Positive floats sort as their bits do.
     tally: BTreeMap<u32, usize>,
 }
@@ -19,7 +21,15 @@ impl Costs {
         for alike in values.chunk_by(|a, b| a == b).filter(|alike| alike[0].is_finite()) {
             *tally.entry(alike[0].to_bits()).or_default() += alike.len();
         }
-        Self { values, tally }
+        let bits = |costs: &[f32]| {
+            costs.iter().rev().fold(0, |bits, cost| bits << 1 | u8::from(cost.is_finite()))
+        };
+        Self { open: values.chunks(8).map(bits).chain([0; 4]).collect(), values, tally }
+    }
+
+    #[inline]
+    pub(super) fn open(&self) -> &[u8] {
+        &self.open
     }
 
     #[inline]
@@ -37,6 +47,8 @@ impl Costs {
         if old == cost {
             return;
         }
+        self.open[cell.index() / 8] ^=
+            u8::from(old.is_finite() != cost.is_finite()) << (cell.index() % 8);
         if let Some(count) = self.tally.get_mut(&old.to_bits()) {
             *count -= 1;
             if *count == 0 {
