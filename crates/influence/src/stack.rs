@@ -235,11 +235,11 @@ impl<T: Topology> Stack<T> {
     #[inline]
     pub fn view(&self, layer: impl Into<LayerRef>) -> Result<Mix<'_>, StackError> {
         let reference = layer.into();
-        let view = self.entry(reference).and_then(|entry| match reference.channel {
-            None => Some(entry.layer.view()),
-            Some(channel) => entry.layer.channel(channel),
-        });
-        view.ok_or(StackError::UnknownLayer)
+        match (self.entry(reference), reference.channel) {
+            (Some(entry), None) => Ok(entry.layer.view()),
+            (Some(entry), Some(at)) => entry.layer.channel(at).ok_or(StackError::UnknownLayer),
+            (None, _) => Err(StackError::UnknownLayer),
+        }
     }
 
     /// The weighted sum of some layers or channels, read in place: the danger for a route to avoid.

@@ -148,7 +148,10 @@ impl Scorer {
         self.tools.gather(area, &mut self.work.sheet)?;
         watch(&mut probe, &self.work.sheet, || Removal::Outside);
         if !area.walls {
-            kernel::keep_open(&mut self.work.sheet.blocks, area.terrain.costs(area.class));
+            let open = area.terrain.open_bits(area.class);
+            for block in &mut self.work.sheet.blocks {
+                block.mask &= kernel::bits(open, block.start);
+            }
             watch(&mut probe, &self.work.sheet, || Removal::Wall);
         }
         self.sift(stack, area, &mut probe)?;

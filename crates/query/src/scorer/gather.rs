@@ -3,11 +3,11 @@
 use defilade_grid::{Cell, Grid, Topology};
 use defilade_vision::{FnScene, Sight, SightError};
 
-use super::Tools;
+use super::{Tools, kernel};
 use crate::area::Extent;
 use crate::error::not_negative;
 use crate::interval::Interval;
-use crate::sheet::{Lanes, Sheet};
+use crate::sheet::Sheet;
 use crate::{Area, QueryError};
 
 impl Tools {
@@ -30,7 +30,16 @@ impl Tools {
                 let center = topology.locate(center)?;
                 self.disc(topology, center, outer, sheet)?;
                 Interval::new(not_negative("a radius", inner)?..=outer).checked()?;
-                sheet.retain(|cell| topology.distance(center, cell) >= inner);
+                if sheet.asker == Some(center) {
+                    sheet.measure(topology);
+                    kernel::keep_within(
+                        &mut sheet.blocks,
+                        &sheet.distances,
+                        [inner, f32::INFINITY],
+                    );
+                } else {
+                    sheet.retain(|cell| topology.distance(center, cell) >= inner);
+                }
             }
             Extent::Cone { apex, sight } => {
                 let grid = topology.as_grid().ok_or(SightError::NotAGrid)?;
@@ -43,8 +52,8 @@ impl Tools {
                 self.cells.extend(self.flood.walk(terrain, area.class, [start], budget));
                 self.lay_out(topology, sheet);
                 if sheet.asker == Some(start) {
-                    let (mut distances, mut walked) = (Vec::new(), self.cells.iter());
-                    std::mem::swap(&mut distances, &mut sheet.distances);
+                    let mut distances = std::mem::take(&mut sheet.distances);
+                    let mut walked = self.cells.iter();
                     sheet.tabulate(&mut distances, |_| walked.next().map_or(0.0, |pair| pair.1));
                     sheet.distances = distances;
                 }
@@ -80,7 +89,7 @@ impl Tools {
             Some(stencil) => {
                 sheet.blocks.extend(stencil.placed(center));
                 if sheet.asker == Some(center) {
-                    sheet.distances.extend::<&[Lanes]>(&stencil.distances);
+                    sheet.distances.extend_from_slice(&stencil.distances);
                 }
             }
             None => topology.disc(center, radius, |run| sheet.push(topology.frame(), run)),

@@ -14,6 +14,14 @@ pub(super) fn lanes<V>(values: &[V], start: u32) -> &[V; LANES] {
     lanes.try_into().expect("the range is that long")
 }
 
+/// A block's part of a [list of bits](defilade_grid::Terrain::open_bits).
+#[inline(always)]
+pub(super) fn bits(bits: &[u8], start: u32) -> u16 {
+    let byte = start as usize / 8;
+    let word = bits[byte..byte + 4].try_into().expect("the range is that long");
+    (u32::from_le_bytes(word) >> (start % 8)) as u16
+}
+
 /// The raw values of a block.
 #[inline(always)]
 pub(super) fn load<S: Simd>(simd: S, values: Values<'_>, start: u32) -> f32x16<S> {
@@ -35,16 +43,6 @@ pub(super) fn add_view(view: View<'_>, blocks: &[Block], sums: &mut [Lanes]) {
         for (block, sums) in blocks.iter().zip(sums) {
             let share = load(simd, values, block.start) * scale;
             (f32x16::load_array_ref(simd, &sums.0) + share).store_array(&mut sums.0);
-        }
-    });
-}
-
-/// Removes the cells whose cost is infinite.
-pub(super) fn keep_open(blocks: &mut [Block], costs: &[f32]) {
-    dispatch!(defilade_simd::level().token(), simd => {
-        for block in blocks {
-            let costs = f32x16::load_array_ref(simd, lanes(costs, block.start));
-            block.mask &= costs.simd_lt(f32::INFINITY).to_bitmask() as u16;
         }
     });
 }
@@ -84,6 +82,17 @@ pub(crate) fn extremes(blocks: &[Block], scores: &[Lanes]) -> [f32; 2] {
         // Levels differ on which of two zeros is the greater.
         [lowest.reduce_min() + 0.0, highest.reduce_max() + 0.0]
     })
+}
+
+/// Sets `highest` to the highest score in each block, or to -∞ for a block that has none.
+pub(crate) fn block_maxima(blocks: &[Block], scores: &[Lanes], highest: &mut [f32]) {
+    dispatch!(defilade_simd::level().token(), simd => {
+        let none = f32x16::splat(simd, f32::NEG_INFINITY);
+        for ((&block, scores), highest) in blocks.iter().zip(scores).zip(highest) {
+            let scores = f32x16::load_array_ref(simd, &scores.0);
+            *highest = scored(simd, block, scores).select(scores, none).reduce_max();
+        }
+    });
 }
 
 /// The first block from `from` on with scores from `low` to `high`, and those cells' bits.

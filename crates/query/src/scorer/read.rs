@@ -4,6 +4,7 @@ use defilade_grid::{Topology, Values};
 use defilade_influence::{LayerRef, Reach, Stack, Template};
 
 use super::{Tools, kernel};
+use crate::area::Extent;
 use crate::recipe::Operand;
 use crate::sheet::{Block, LANES, Lanes, Sheet, refill};
 use crate::{Area, QueryError};
@@ -108,7 +109,10 @@ impl Tools {
                     set(cell, direct(cell));
                 }
             }
-            _ => sheet.tabulate(values, direct),
+            _ if matches!(area.extent, Extent::Walk { .. }) => sheet.tabulate(values, direct),
+            _ => sheet
+                .seats()
+                .for_each(|at| values[at] = template.weight(sheet.distance(topology, at))),
         }
         Ok(())
     }

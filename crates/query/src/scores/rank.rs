@@ -8,14 +8,19 @@ use defilade_grid::{Cell, Topology};
 use super::{Scores, Spot, spot};
 use crate::QueryError;
 use crate::error::not_negative;
+use crate::scorer::kernel;
 use crate::sheet::{Seat, Sheet, refill};
 
 /// A cell's place in the order: the least is the best.
 pub(super) type Rank = (u64, Seat);
 
-/// Scratch for putting cells in order. A heap makes the best few cheap.
+/// Scratch for putting cells in order. A block's cells join the heap only when its turn comes, so
+/// the best few are cheap.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ranking {
+    /// The [`ordinal`] of the highest score in each block that has not joined, and its number.
+    unopened: BinaryHeap<(u32, u32)>,
+    maxima: Vec<f32>,
     pub(super) waiting: BinaryHeap<Reverse<Rank>>,
     /// The cells that were chosen, or are yet to be visited.
     pub(super) seats: Vec<Seat>,
@@ -35,6 +40,7 @@ pub(super) fn rank(topology: &impl Topology, sheet: &Sheet, seat: Seat) -> Rank 
 
 impl Ranking {
     pub(super) fn clear(&mut self, sheet: &Sheet) {
+        self.unopened.clear();
         self.waiting.clear();
         self.seats.clear();
         refill(&mut self.marks, sheet.blocks.len(), 0);
@@ -48,14 +54,24 @@ impl Ranking {
         self.marks[seat.block()] & seat.bit() != 0
     }
 
-    pub(super) fn pop(&mut self) -> Option<Seat> {
+    /// The best cell that is left.
+    pub(super) fn pop(&mut self, topology: &impl Topology, sheet: &Sheet) -> Option<Seat> {
+        while let Some(&(highest, block)) = self.unopened.peek()
+            && self.waiting.peek().is_none_or(|best| highest >= ordinal(sheet.scores[best.0.1]))
+        {
+            self.unopened.pop();
+            for lane in sheet.blocks[block as usize].lanes() {
+                self.waiting.push(Reverse(rank(topology, sheet, Seat::new(block as usize, lane))));
+            }
+        }
         self.waiting.pop().map(|Reverse((_, seat))| seat)
     }
 
-    fn queue_all(&mut self, topology: &impl Topology, sheet: &Sheet) {
+    fn queue_all(&mut self, sheet: &Sheet) {
         self.clear(sheet);
-        self.waiting.reserve(sheet.count());
-        self.waiting.extend(sheet.seats().map(|seat| Reverse(rank(topology, sheet, seat))));
+        refill(&mut self.maxima, sheet.blocks.len(), 0.0);
+        kernel::block_maxima(&sheet.blocks, &sheet.scores, &mut self.maxima);
+        self.unopened.extend(self.maxima.iter().copied().map(ordinal).zip(0..));
     }
 
     /// Whether a chosen cell is nearer than `spacing`.
@@ -78,8 +94,8 @@ impl<T: Topology> Scores<'_, T> {
     /// Every cell, the best first. It sorts only as far as it is read, so `take` the best few.
     pub fn ranked(&mut self) -> impl Iterator<Item = Spot<T::Pos>> {
         let (topology, sheet, ranking) = self.parts();
-        ranking.queue_all(topology, sheet);
-        std::iter::from_fn(move || Some(spot(topology, sheet, ranking.pop()?)))
+        ranking.queue_all(sheet);
+        std::iter::from_fn(move || Some(spot(topology, sheet, ranking.pop(topology, sheet)?)))
     }
 
     /// Like [`ranked`](Self::ranked), but it skips a cell whose direct distance from one already
@@ -93,10 +109,10 @@ impl<T: Topology> Scores<'_, T> {
     ) -> Result<impl Iterator<Item = Spot<T::Pos>>, QueryError> {
         not_negative("a spacing", spacing)?;
         let (topology, sheet, ranking) = self.parts();
-        ranking.queue_all(topology, sheet);
+        ranking.queue_all(sheet);
         Ok(std::iter::from_fn(move || {
             loop {
-                let seat = ranking.pop()?;
+                let seat = ranking.pop(topology, sheet)?;
                 if !ranking.is_crowded(topology, sheet, sheet.cell(seat), spacing) {
                     ranking.seats.push(seat);
                     ranking.mark(seat);

@@ -18,7 +18,9 @@ impl<T: Topology> Scores<'_, T> {
         ranking.clear(sheet);
         let mut neighbors = Neighbors::default();
         for start in sheet.seats() {
-            if ranking.is_marked(start) {
+            if ranking.is_marked(start)
+                || (topology.as_grid().is_some() && is_on_slope(sheet, start))
+            {
                 continue;
             }
             ranking.mark(start);
@@ -39,7 +41,7 @@ impl<T: Topology> Scores<'_, T> {
             let first = stretch.map(|seat| rank(topology, sheet, seat)).min();
             ranking.waiting.extend(first.map(Reverse));
         }
-        std::iter::from_fn(move || Some(spot(topology, sheet, ranking.pop()?)))
+        std::iter::from_fn(move || Some(spot(topology, sheet, ranking.pop(topology, sheet)?)))
     }
 
     /// The way uphill at a position, as the gain in score for each world unit along x and y, or
@@ -66,6 +68,14 @@ impl<T: Topology> Scores<'_, T> {
         };
         Some(slope.map(|part| part as f32))
     }
+}
+
+/// A quick test that rules out most cells of a grid: whether the next in its block is higher.
+fn is_on_slope(sheet: &Sheet, seat: Seat) -> bool {
+    let index = sheet.cell(seat).index();
+    let beside = [index.wrapping_sub(1), index + 1].map(Cell::from_index).into_iter();
+    let mut beside = beside.filter_map(|cell| sheet.seat_in(seat.block(), cell));
+    beside.any(|other| sheet.scores[other] > sheet.scores[seat])
 }
 
 /// The world vector from one cell to another, the short way round.

@@ -1,7 +1,7 @@
 //! Explanations, as they print.
 
-use defilade_grid::{Field, Kind, Terrain};
-use defilade_influence::{LayerId, Stack};
+use defilade_grid::{Field, Kind, Mix, Terrain};
+use defilade_influence::{Channel, Layer, LayerError, LayerId, Stack, Update};
 use defilade_query::{Area, Filter, Recipe, Removal};
 use defilade_testkit::drawn;
 use defilade_vision::Sight;
@@ -60,4 +60,39 @@ fn a_cell_with_no_score_says_what_removed_it() {
       invert                               none   none
     "#);
     assert!(matches!(why(6).removal(), Some(Removal::Filter { index: 2, .. })));
+}
+
+/// A layer whose channel `n` is `n` views of one field.
+struct Echoes(Field);
+
+impl Layer for Echoes {
+    fn update(&mut self, _: &Update) -> Result<(), LayerError> {
+        Ok(())
+    }
+
+    fn view(&self) -> Mix<'_> {
+        Mix::new()
+    }
+
+    fn channel(&self, channel: Channel) -> Option<Mix<'_>> {
+        Some((0..channel.0).fold(Mix::new(), |mix, _| mix.plus(&self.0, 0.5)))
+    }
+
+    fn channel_name(&self, channel: Channel) -> Option<String> {
+        (channel.0 == 2).then(|| "twice".into())
+    }
+}
+
+#[test]
+fn a_channel_of_many_views_is_one_term_with_a_name() {
+    let (terrain, mut stack, _) = world();
+    let echoes = Echoes(Field::from_fn(terrain.grid(), |[x, _]| x as f32));
+    let echoes = stack.add("echoes", echoes).unwrap();
+    let recipe = Recipe::sum([2, 9].map(|count| (echoes.channel(Channel(count)), 2.0)));
+    let best = recipe.best(&stack, &Area::map(&terrain)).unwrap().unwrap();
+    assert_eq!((best.at, best.score), ([7, 0], 77.0));
+
+    let why = recipe.explain(&stack, &Area::map(&terrain), best.at).unwrap();
+    let parts: Vec<_> = why.parts().iter().map(|part| (&*part.step, part.change)).collect();
+    assert_eq!(parts, [("add 2 × echoes.twice", 14.0), ("add 2 × echoes.9", 63.0)]);
 }

@@ -11,7 +11,7 @@ use defilade_vision::{Sight, line_of_sight};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::reference::{Op, Question, any_ops, any_sum, input, recipe};
+use crate::reference::{Op, Question, Read, any_ops, any_sum, input, recipe};
 use crate::worlds::World;
 
 thread_local! {
@@ -170,10 +170,12 @@ proptest! {
         ops in any_sum(),
         choices in vec(any_choice(2), 4),
     ) {
-        let world = World::new(terrain, seed);
+        let (world, mut ops) = (World::new(terrain, seed), ops);
         for (index, choice) in choices.into_iter().enumerate() {
             let (mut area, mut cells) = shape(&world, choice, Class::WALKING, &[]);
-            if index == 0 && choice.0 == 0 {
+            if index == 3 {
+                ops.push(Op::Plus(Read::Distance, -0.25));
+            } else if index == 0 && choice.0 == 0 {
                 area = Area::map(&world.terrain);
                 cells.iter_mut().for_each(|cell| cell.1 = 0.0);
             }

@@ -43,7 +43,7 @@ fn any_number() -> impl Strategy<Value = f32> + Clone {
 pub(crate) fn any_sum() -> impl Strategy<Value = Vec<Op>> {
     let layer = select(&[0, 0, 1, 1, 2, 3][..]);
     let add = (layer, any_number()).prop_map(|(at, weight)| Op::Plus(Read::Layer(at), weight));
-    prop_oneof![6 => vec(add.clone(), 0..5), 1 => vec(add, 5..11)]
+    prop_oneof![6 => vec(add.clone(), 0..6), 1 => vec(add, 6..11)]
 }
 
 /// Any recipe. Only one `with_asker` reads what depends on the question.

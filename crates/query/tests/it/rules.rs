@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use defilade_draw::Heat;
-use defilade_grid::{Class, Field, Grid, Kind, Terrain, Topology};
+use defilade_grid::{Class, Field, Grid, Kind, Terrain, Tile, Topology};
 use defilade_influence::{Curve, Influence, Reach, Source, Stack, Template};
 use defilade_query::{Area, Filter, Recipe, Response, Term};
 use defilade_testkit::{any_terrain, config, drawn, pick};
@@ -125,6 +125,18 @@ fn a_retreat_reads_as_a_picture() {
      . . 8 9 9 9 9 9 9 9 9 9
     range 0 to 9  . zero  1-9 steps of 1  # wall  o source  X chosen
     ");
+}
+
+#[test]
+fn an_edit_to_the_terrain_counts_at_once() {
+    let (mut terrain, stack, layer) = row(&[1.0, 2.0]);
+    for (tile, best) in
+        [(Tile::WALL, [0, 0]), (Tile::OPEN.with_cost(3.0), [1, 0]), (Tile::OPEN, [1, 0])]
+    {
+        terrain.set([1, 0], tile).unwrap();
+        let spot = Recipe::of(layer).best(&stack, &Area::map(&terrain)).unwrap().unwrap();
+        assert_eq!(spot.at, best);
+    }
 }
 
 proptest! {
