@@ -48,7 +48,7 @@ pub fn front_lines(
     let lead = lead(ours.into(), theirs.into()).scores(stack, area)?;
     let is_quiet = |edge: &Edge| {
         let beyond = grid.wrapped_cell(edge.outside);
-        beyond.and_then(|cell| lead.get(grid.position(cell))).is_none()
+        beyond.and_then(|cell| lead.get(grid.position(cell))).is_none_or(|lead| lead >= 0.0)
     };
     let border = grid.border(lead.iter().filter(|spot| spot.score >= 0.0).map(|spot| spot.at));
     let (mut edges, mut lines) = (border.edges().iter().copied(), Vec::new());

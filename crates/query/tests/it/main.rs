@@ -1,6 +1,7 @@
 //! Tests of recipes, areas and their answers.
 
 mod allocation;
+mod answers;
 mod errors;
 mod explain;
 mod faults;
