@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::Criterion;
 use defilade_grid::{Class, Field, Grid, Kind, Mix, Stagger, Terrain, Tile, Topology, Wrap};
-use defilade_path::{Atlas, FnGround, Ground, Request, Router};
+use defilade_path::{Atlas, FnGround, Ground, Mover, Request, Router};
 
 /// Blocks of buildings, of several sizes, with streets between them.
 fn town(kind: Kind, side: u32) -> Terrain {
@@ -52,13 +52,19 @@ fn main() {
         time(criterion, &format!("{name}/danger, no atlas"), &terrain, far, Mix::from(&danger));
         time(criterion, &format!("{name}/danger, closure"), &closure, far, Mix::from(&danger));
     }
-    let (mut terrain, far) = (town(Kind::Square8, 512), [255, 200]);
+    let (mut terrain, far) = (town(Kind::Square8, 512), [255, 192]);
     let (grid, danger) = (terrain.grid().clone(), threat(terrain.grid()));
     let world = Terrain::from_fn(grid.with_wrap(Wrap::X).unwrap(), |at| terrain.get(at).unwrap());
     time(criterion, "links/none", &terrain, far, Mix::from(&danger));
     time(criterion, "links/seam", &world.unwrap(), far, Mix::from(&danger));
     (0..512).for_each(|y| terrain.set_toll([127, y], [128, y], 3.0).unwrap());
     time(criterion, "links/river", &terrain, far, Mix::from(&danger));
+
+    let (terrain, mut router) = (town(Kind::Square8, 512), Router::new());
+    let wide = Request::new([0, 0], far).with_mover(Mover::default().with_width(2));
+    criterion.bench_function("wide", |bencher| {
+        bencher.iter(|| router.find(&terrain, &wide, &danger).unwrap().cost());
+    });
 
     for side in [256, 4096] {
         let terrain = town(Kind::Square8, side);

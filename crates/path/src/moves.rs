@@ -1,6 +1,6 @@
 //! The moves that one mover may make, on any ground and topology, and what they cost.
 
-use defilade_grid::{Cell, Grid, Mix, Terrain, Tile, Topology, View};
+use defilade_grid::{Cell, Grid, Mix, Patch, Run, Terrain, Tile, Topology, View};
 
 use crate::cost::{self, Units};
 use crate::{Ground, Mover, PathError};
@@ -68,10 +68,7 @@ impl<'a, G: Ground> Moves<'a, G> {
     pub(crate) fn cost(&self, cell: Cell) -> f32 {
         match self.grid_if_wide() {
             None => self.tile_cost(cell),
-            Some(grid) => self
-                .cells_under(grid, cell)
-                .map(|under| under.map_or(f32::INFINITY, |under| self.tile_cost(under)))
-                .fold(0.0, f32::max),
+            Some(grid) => self.wide_cost(grid, cell),
         }
     }
 
@@ -162,6 +159,26 @@ impl<'a, G: Ground> Moves<'a, G> {
             self.bad_cost.set(Some(cost));
         }
         f32::INFINITY
+    }
+
+    fn wide_cost(&self, grid: &Grid, cell: Cell) -> f32 {
+        // A block of a terrain's squares is read by rows. Its masked cells are walls there.
+        let (frame, width) = (grid.frame(), self.mover.width() as usize);
+        let corner = frame.column_row(cell).map(|number| number.checked_sub((width - 1) / 2));
+        if let (Some(terrain), None) = (self.ground.as_terrain(), grid.kind().stagger())
+            && let [Some(left), Some(top)] = corner
+            && left + width <= frame.width()
+            && top + width <= frame.height()
+        {
+            let costs = terrain.costs(self.mover.class());
+            let rows = Patch::new(Run::new(frame.cell(left, top), width), width).runs(frame);
+            // Positive floats sort as their bits do.
+            let bits = rows.flat_map(|row| &costs[row.range()]).map(|cost| cost.to_bits());
+            return f32::from_bits(bits.fold(0, u32::max));
+        }
+        self.cells_under(grid, cell)
+            .map(|under| under.map_or(f32::INFINITY, |under| self.tile_cost(under)))
+            .fold(0.0, f32::max)
     }
 
     #[inline]

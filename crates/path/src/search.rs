@@ -1,19 +1,19 @@
 //! A* that can stop after any expansion and go on later.
 
-mod goals;
 mod lattice;
 mod leap;
 mod lists;
 mod marks;
 mod method;
 mod smooth;
+mod targets;
 mod trace;
 
 use defilade_grid::{Cell, Topology};
-use goals::Goals;
 use lists::Lists;
 use marks::{Marks, flip};
 use smooth::{Lines, smooth};
+use targets::Targets;
 use trace::{Leg, trace};
 
 use crate::cost::{self, LIMIT, Units};
@@ -36,7 +36,7 @@ pub(crate) struct Search {
     pub(crate) expanded: usize,
     options: Options,
     start: Option<Cell>,
-    goals: Goals,
+    targets: Targets,
     /// Whether this is a jump point search, whose marks and keys are lengths of its own.
     leaps: bool,
     marks: Marks,
@@ -75,9 +75,9 @@ impl Search {
         if options.smoothing && topology.as_grid().is_none() {
             return Err(PathError::NotAGrid);
         }
-        let start = self.goals.set(moves, ends, options)?;
+        let start = self.targets.set(moves, ends, options)?;
         if let Some(atlas) = atlas.filter(|_| !options.partial) {
-            self.goals.keep_connected(topology, atlas.components(), start)?;
+            self.targets.keep_connected(topology, atlas.components(), start)?;
         }
         (self.options, self.start, self.best) = (options, Some(start), None);
         self.leaps = atlas.is_some_and(|atlas| self.can_leap(moves, atlas, start));
@@ -88,7 +88,7 @@ impl Search {
         } else {
             // A graph's steps may be of any length, so only exact ties share a bucket there.
             let width = topology.as_grid().map_or(1, |_| cost::units(moves.least_cost) / 2);
-            (width, flip(0), self.goals.estimate(topology, start))
+            (width, flip(0), self.targets.estimate(topology, start))
         };
         self.queue.reset(width);
         self.marks.offer(Entry { cell: start, mark });
@@ -123,7 +123,7 @@ impl Search {
         &mut self,
         topology: &impl Topology,
         mut budget: usize,
-        mut expand: impl FnMut(&[Entry], &mut Lists, &mut Marks, &mut Queue, &Goals),
+        mut expand: impl FnMut(&[Entry], &mut Lists, &mut Marks, &mut Queue, &Targets),
     ) -> Result<bool, PathError> {
         loop {
             if self.batch.left.is_empty() {
@@ -138,7 +138,7 @@ impl Search {
             }
             let count = self.batch.left.len().min(budget);
             let entries = &self.batch.entries[self.batch.left.start..][..count];
-            expand(entries, &mut self.lists, &mut self.marks, &mut self.queue, &self.goals);
+            expand(entries, &mut self.lists, &mut self.marks, &mut self.queue, &self.targets);
             self.batch.left.start += count;
             self.expanded += count;
             budget -= count;
@@ -157,7 +157,7 @@ impl Search {
             count += usize::from(entry.mark == self.marks.get(entry.cell));
         });
         self.batch.left = 0..count;
-        let only_goal = self.goals.only().filter(|_| !self.options.partial);
+        let only_goal = self.targets.only().filter(|_| !self.options.partial);
         if let Some(cell) = only_goal {
             let mark = self.marks.get(cell);
             self.best = (mark > 0).then_some((ARRIVED, Entry { cell, mark }));
@@ -168,9 +168,9 @@ impl Search {
 
     fn look_for_ends(&mut self, topology: &impl Topology) {
         for &entry in &self.batch.entries[self.batch.left.clone()] {
-            let gap = match self.goals.accept(topology, entry.cell) {
+            let gap = match self.targets.accept(topology, entry.cell) {
                 true => ARRIVED,
-                false if self.options.partial => self.goals.gap(topology, entry.cell),
+                false if self.options.partial => self.targets.gap(topology, entry.cell),
                 false => continue,
             };
             if self.best.is_none_or(|(least, best)| (gap, best.mark) < (least, entry.mark)) {

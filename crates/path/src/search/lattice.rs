@@ -4,9 +4,9 @@ use std::f32::consts::SQRT_2;
 
 use defilade_grid::{Cell, Grid, Values, View};
 
-use super::goals::Goals;
 use super::lists::{Lists, ROWS, whole_vectors};
 use super::marks::{Marks, flip};
+use super::targets::Targets;
 use crate::cost::{self, LIMIT, Units};
 use crate::queue::{Entry, Queue};
 use crate::steps::Steps;
@@ -48,7 +48,7 @@ impl Lattice<'_> {
     pub(super) fn expand<const N: usize>(
         &self,
         batch: &[Entry],
-        goals: &Goals,
+        targets: &Targets,
         lists: &mut Lists,
         marks: &mut Marks,
         queue: &mut Queue,
@@ -57,7 +57,7 @@ impl Lattice<'_> {
         self.read_cells::<N>(batch, lists, count);
         self.price::<N>(lists, count);
         let count = lists.keep_better(count, 0, marks).min(ROWS);
-        self.estimate::<N>(goals, lists, count);
+        self.estimate::<N>(targets, lists, count);
         queue.extend(
             (0..count).map(|row| (flip(lists.marks[row]) + lists.estimates[row], lists.entry(row))),
         );
@@ -129,10 +129,10 @@ impl Lattice<'_> {
 
     /// Fills in the cost of going on to a goal over the cheapest open ground.
     #[inline(always)]
-    fn estimate<const N: usize>(&self, goals: &Goals, lists: &mut Lists, count: usize) {
-        if goals.has_portals() {
+    fn estimate<const N: usize>(&self, targets: &Targets, lists: &mut Lists, count: usize) {
+        if targets.has_portals() {
             return (0..count).for_each(|row| {
-                lists.estimates[row] = goals.estimate(self.grid, lists.cells[row])
+                lists.estimates[row] = targets.estimate(self.grid, lists.cells[row])
             });
         }
         let [straight, diagonal] = self.least_prices::<N>();
@@ -152,7 +152,7 @@ impl Lattice<'_> {
         };
         let along = usize::from(is_flat);
         let periods = [period(along, if N == 6 { 2 } else { 1 }), period(1 - along, 1)];
-        let aims = goals.aims();
+        let aims = targets.aims();
         if aims.is_empty() {
             lists.estimates[..count].fill(0);
         }
@@ -171,7 +171,7 @@ impl Lattice<'_> {
                         .wrapping_add(x.min(y) * (diagonal - straight)),
                 };
                 let others = if number == 0 { LIMIT } else { lists.estimates[row] };
-                lists.estimates[row] = walk.saturating_sub(goals.saving).max(0).min(others);
+                lists.estimates[row] = walk.saturating_sub(targets.saving).max(0).min(others);
             }
         }
     }

@@ -4,10 +4,10 @@ use defilade_grid::{Cell, Grid, Terrain, Topology, Wrap};
 use fearless_simd::dispatch;
 
 use super::Search;
-use super::goals::Goals;
 use super::lattice::{Lattice, length};
 use super::leap::Leaper;
 use super::marks::{Marks, flip};
+use super::targets::Targets;
 use super::trace::Leg;
 use crate::cost;
 use crate::jumps::Jumps;
@@ -30,7 +30,7 @@ impl Search {
             && moves.mover.width() == 1
             && moves.views.is_empty()
             && has_one_cost(moves)
-            && self.goals.only().is_some_and(|goal| island(goal) == island(start))
+            && self.targets.only().is_some_and(|goal| island(goal) == island(start))
     }
 
     /// Searches on for at most `budget` expansions, and tells whether the search is over.
@@ -41,12 +41,12 @@ impl Search {
         budget: usize,
     ) -> Result<bool, PathError> {
         let (topology, ceiling) = (moves.topology(), self.options.ceiling);
-        let expand_any = |from: Entry, marks: &mut Marks, queue: &mut Queue, goals: &Goals| {
+        let expand_any = |from: Entry, marks: &mut Marks, queue: &mut Queue, targets: &Targets| {
             moves.out_of(from.cell, |step| {
                 let danger = moves.danger(step.cell);
                 let entry = Entry { cell: step.cell, mark: from.mark - step.price(danger) };
                 if danger <= ceiling && marks.offer(entry) {
-                    queue.push(flip(entry.mark) + goals.estimate(topology, step.cell), entry);
+                    queue.push(flip(entry.mark) + targets.estimate(topology, step.cell), entry);
                 }
             });
         };
@@ -54,8 +54,8 @@ impl Search {
         let (Some(terrain), Some(grid), Some(steps)) =
             (terrain, topology.as_grid(), Steps::inside_seams(topology))
         else {
-            return self.drive(topology, budget, |batch, _, marks, queue, goals| {
-                batch.iter().for_each(|&from| expand_any(from, marks, queue, goals));
+            return self.drive(topology, budget, |batch, _, marks, queue, targets| {
+                batch.iter().for_each(|&from| expand_any(from, marks, queue, targets));
             });
         };
         let lattice = Lattice {
@@ -93,7 +93,7 @@ impl Search {
         budget: usize,
     ) -> Result<bool, PathError> {
         let level = defilade_simd::level().token();
-        match (jumps.zip(self.goals.only()), lattice.steps.count) {
+        match (jumps.zip(self.targets.only()), lattice.steps.count) {
             (Some((jumps, goal)), 8) => self.leap::<8>(lattice, jumps, goal, budget),
             (Some((jumps, goal)), _) => self.leap::<4>(lattice, jumps, goal, budget),
             (None, 8) => dispatch!(level, _ => self.walk::<8>(lattice, oddities, budget)),
@@ -113,7 +113,7 @@ impl Search {
             lattice.grid,
             budget,
             #[inline(always)]
-            |mut batch, lists, marks, queue, goals| {
+            |mut batch, lists, marks, queue, targets| {
                 loop {
                     let odd = oddities.and_then(|oddities| {
                         Some((
@@ -122,9 +122,9 @@ impl Search {
                         ))
                     });
                     let regular = odd.map_or(batch.len(), |(place, _)| place);
-                    lattice.expand::<N>(&batch[..regular], goals, lists, marks, queue);
+                    lattice.expand::<N>(&batch[..regular], targets, lists, marks, queue);
                     let Some((place, oddities)) = odd else { break };
-                    (oddities.expand)(batch[place], marks, queue, goals);
+                    (oddities.expand)(batch[place], marks, queue, targets);
                     batch = &batch[place + 1..];
                 }
             },
@@ -158,7 +158,7 @@ impl Search {
 #[derive(Clone, Copy)]
 struct Oddities<'a> {
     is_odd: &'a dyn Fn(Cell) -> bool,
-    expand: &'a dyn Fn(Entry, &mut Marks, &mut Queue, &Goals),
+    expand: &'a dyn Fn(Entry, &mut Marks, &mut Queue, &Targets),
 }
 
 #[inline]

@@ -15,7 +15,7 @@ use crate::{Components, Ground, PathError};
 const FEW: usize = 16;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Goals {
+pub(super) struct Targets {
     /// In order, and each once.
     cells: Vec<Cell>,
     range: f32,
@@ -29,7 +29,7 @@ pub(super) struct Goals {
     mouths: Vec<Cell>,
 }
 
-impl Goals {
+impl Targets {
     /// Reads a start followed by goals, and gives the start's cell.
     pub(super) fn set<G: Ground>(
         &mut self,
