@@ -1,16 +1,16 @@
 //! A weighted sum of views.
 
+mod views;
+
 use smallvec::SmallVec;
+use views::{INLINE, Views};
 
 use crate::{Cell, Field, Frame, Patch, Revision, Run, Values, View};
-
-/// Mixes of up to this many views need no allocation.
-const INLINE: usize = 8;
 
 /// A weighted sum of [`View`]s, read in place. The empty mix is 0 everywhere.
 ///
 /// The sum starts at 0 and adds each view's `raw as f32 * scale` in order, so its bits are the
-/// same on every machine.
+/// same on every machine. With up to eight views it allocates nothing.
 ///
 /// ```
 /// use defilade_grid::{Field, Grid, Mix, Topology};
@@ -24,7 +24,7 @@ const INLINE: usize = 8;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Mix<'a> {
-    views: SmallVec<[View<'a>; INLINE]>,
+    views: Views<'a>,
 }
 
 /// Why a [`Mix`] cannot be used.
@@ -56,7 +56,9 @@ impl<'a> Mix<'a> {
     #[inline]
     #[must_use]
     pub fn plus(mut self, other: impl Into<Mix<'a>>, weight: f32) -> Self {
-        self.views.extend(other.into().views.iter().map(|view| view.scaled(weight)));
+        for view in other.into().views() {
+            self.views.push(view.scaled(weight));
+        }
         self
     }
 
@@ -107,7 +109,7 @@ impl<'a> Mix<'a> {
         let len = run.len().min(out.len());
         let out = &mut out[..len];
         out.fill(0.0);
-        for view in &self.views {
+        for view in self.views() {
             let scale = view.scale();
             match view.values() {
                 Values::Fixed(values) => {
@@ -149,9 +151,7 @@ impl<'a> Mix<'a> {
 impl<'a> From<View<'a>> for Mix<'a> {
     #[inline]
     fn from(view: View<'a>) -> Self {
-        let mut mix = Self::new();
-        mix.views.push(view);
-        mix
+        Self { views: Views::One(view) }
     }
 }
 
