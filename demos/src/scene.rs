@@ -114,6 +114,11 @@ impl<'a> Scene<'a> {
         self.overlays.push((("", color), Overlay::Label { at, text: text.into() }));
     }
 
+    /// The terrain that is shown.
+    pub fn terrain(&self) -> &'a Terrain {
+        self.terrain
+    }
+
     /// The value that is shown at a position, or `None` off the map.
     pub fn value(&self, at: [i32; 2]) -> Option<f32> {
         self.terrain.grid().cell(at).map(|cell| self.values.get(cell))

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use defilade::layers::{Faction, Factions, Occupancy, OccupantId};
-use defilade::path::SealCheck;
+use defilade::path::{Components, SealCheck};
 use defilade::prelude::*;
+use defilade::query::answers;
 use fastrand::Rng;
 
 pub use self::steering::Method;
@@ -56,7 +57,6 @@ pub struct TowerDefense {
     threat: LayerId<Influence>,
     crowd: LayerId<Occupancy>,
     steering: Steering,
-    scorer: Scorer,
     rng: Rng,
     range: f32,
     falloff: f32,
@@ -138,7 +138,6 @@ impl TowerDefense {
             steering: Steering::new(&maze, flags.method)?,
             maze,
             stack,
-            scorer: Scorer::new(),
             rng: Rng::with_seed(seed),
             range: 4.5,
             falloff: 2.0,
@@ -171,16 +170,12 @@ impl TowerDefense {
         let danger = self.stack.mix([(self.threat, self.fear)])?;
         self.steering.steer(&self.maze, &danger, &mut self.creeps)?;
 
-        let crowded = self.aim();
         for tower in self.towers.iter_mut().filter(|tower| tower.reload == 0) {
             let in_range = Area::disc(&self.maze, tower.at, self.range);
-            tower.target = self.scorer.best(&crowded, &self.stack, &in_range)?.map(|spot| spot.at);
+            tower.target =
+                answers::most_crowded(&self.stack, &in_range, self.crowd)?.map(|spot| spot.at);
         }
         Ok(())
-    }
-
-    fn aim(&self) -> Recipe {
-        Recipe::of(self.crowd).require(self.crowd, 1.0..)
     }
 
     fn tower_template(&self) -> Result<Template> {
@@ -265,7 +260,7 @@ impl TowerDefense {
         let missing = (self.kept_crowd.unwrap_or(0) as usize).saturating_sub(self.creeps.len());
         if missing > 0 {
             let mut cells = self.maze.grid().positions();
-            let islands = defilade::path::Components::new(&self.maze, Class::WALKING);
+            let islands = Components::new(&self.maze, Class::WALKING);
             cells.retain(|&at| at != EXIT && islands.are_connected(at, EXIT));
             for _ in 0..missing {
                 let at = cells[self.rng.usize(..cells.len())];

@@ -134,7 +134,8 @@ pub(super) fn help<'a>(ui: &mut Ui, rows: impl Iterator<Item = &'a (&'a str, &'a
 
 /// A banner at the top of the stage.
 pub(super) fn notice(ui: &Ui, stage: Rect, text: &str) {
-    let area = Area::new(ui.id().with("notice")).interactable(false).pivot(Align2::CENTER_TOP);
+    let area =
+        Area::new(ui.scope_id().with("notice")).interactable(false).pivot(Align2::CENTER_TOP);
     area.fixed_pos(stage.center_top() + vec2(0.0, 20.0)).show(ui.ctx(), |ui| {
         Frame::NONE.fill(theme::STAGE).corner_radius(6).inner_margin(10).show(ui, |ui| {
             ui.add(Label::new(RichText::new(text).size(15.0).color(theme::BRIGHT)).extend());

@@ -181,6 +181,8 @@ impl Demo for Strategist {
 
     fn controls(&mut self, panel: &mut impl Controls) -> Result<()> {
         let settings = &mut self.staff.settings;
+        let advisers = [(false, "Desirability"), (true, "Ready answers")];
+        panel.choice("Goals come from", &mut settings.ready_answers, &advisers);
         panel.slider("Greed", &mut settings.greed, 0.0..=3.0, 0.1);
         panel.slider("Caution", &mut settings.caution, 0.0..=3.0, 0.1);
         panel.slider("Weight of deaths", &mut settings.grief, 0.0..=3.0, 0.1);

@@ -9,7 +9,7 @@ use defilade::layers::{
     Sighting, Strength, Visibility, Whose,
 };
 use defilade::prelude::*;
-use defilade::query::Term;
+use defilade::query::{Term, answers};
 
 use super::world::HOMES;
 use super::{BLUE, Job};
@@ -25,6 +25,8 @@ pub(super) struct Settings {
     pub(super) greed: f32,
     pub(super) caution: f32,
     pub(super) grief: f32,
+    /// Whether the library's ready answers pick the goals, in place of the recipes.
+    pub(super) ready_answers: bool,
     /// An index into [`CELL_SIZES`].
     pub(super) cell_size: usize,
     /// In seconds, as is `reckoning`.
@@ -87,6 +89,7 @@ impl Staff {
                 greed: 1.0,
                 caution: 1.0,
                 grief: 0.5,
+                ready_answers: false,
                 cell_size: 0,
                 period: 0.0,
                 reckoning: 2.0,
@@ -186,7 +189,30 @@ impl Staff {
         present: Option<[i32; 2]>,
     ) -> Result<Option<[i32; 2]>> {
         let (recipe, area) = (self.desirability(job), Self::area(terrain, job, present));
-        Ok(self.scorer.best(&recipe, &self.stack, &area)?.map(|spot| spot.at))
+        let spot = if self.settings.ready_answers {
+            self.ready_answer(job, &area)?
+        } else {
+            self.scorer.best(&recipe, &self.stack, &area)?
+        };
+        Ok(spot.map(|spot| spot.at))
+    }
+
+    fn ready_answer(&self, job: Job, area: &Area<'_>) -> Result<Option<Spot>> {
+        let (stack, fog) = (&self.stack, self.fog);
+        let known =
+            |layer| Recipe::of(layer).mask(self.visibility.channel(Sighting::Explored(BLUE)));
+        let [ours, theirs] =
+            [Whose::Own(BLUE), Whose::Enemy(BLUE)].map(|whose| self.assets.channel(whose));
+        let free_ore = known(self.resources.into()).plus(self.assets, -200.0);
+        let unseen_for = self.visibility.channel(Sighting::UnseenFor(BLUE));
+        Ok(match job {
+            Job::Attack => answers::weak_spot(stack, area, known(theirs), fog),
+            Job::Defend => answers::most_threatened(stack, area, ours, fog),
+            Job::Expand => {
+                answers::expansion_site(stack, area, free_ore, fog, 100.0 * self.settings.caution)
+            }
+            Job::Scout => answers::scouting_spot(stack, area, unseen_for),
+        }?)
     }
 
     /// One of the layers on its own, by its name in the viewer.

@@ -121,7 +121,7 @@ impl Demo for TowerDefense {
 
     fn explain(&self, layer: &str, at: [i32; 2]) -> Result<String> {
         let recipe = match layer {
-            "crowd" => self.aim(),
+            "crowd" => Recipe::of(self.crowd),
             _ => Recipe::of(1.0).plus(self.threat, self.fear),
         };
         let score = recipe.explain(&self.stack, &Area::list(&self.maze, &[at]), at)?.to_string();
