@@ -222,13 +222,24 @@ fn strategist_settings() {
         let ratio = window.values().iter().sum::<f32>() / fine.iter().sum::<f32>();
         assert!(window.values() != fine && (0.7..1.3).contains(&ratio), "{size}: {ratio}");
     }
+}
 
-    window.slide("Refresh period, s", 4.0);
-    let stale = window.values();
-    window.play(9);
-    assert!(window.values() == stale);
-    window.play(1);
-    assert!(window.values() != stale);
+#[test]
+fn strategist_refresh_period() {
+    // The ticks until a raider at blue's door shows in the threat layer.
+    let delay = |seconds| {
+        let mut window = Window::<Strategist>::open();
+        window.press("threat");
+        window.slide("Refresh period, s", seconds);
+        window.right_click([1, 20]);
+        (0..100).find(|_| {
+            let has_shown = window.value([3, 20]) > 0.0;
+            window.play(1);
+            has_shown
+        })
+    };
+    assert_eq!(delay(0.0), Some(0));
+    assert!(matches!(delay(1.0), Some(1..=10)), "{:?}", delay(1.0));
 }
 
 #[test]
