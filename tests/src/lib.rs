@@ -19,3 +19,9 @@ mod plugins {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/snapshots.md")]
 mod snapshots {}
+
+pub mod battle;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/cookbook.md")]
+mod cookbook {}
