@@ -137,7 +137,7 @@ impl<'a> Scene<'a> {
                 Overlay::Tokens { shape, points, .. } => {
                     heat.with_markers(*shape, key, points.iter().filter_map(under))
                 }
-                Overlay::Area(cells) => heat.with_marked(':', key, cells),
+                Overlay::Area(cells) => heat.with_area(':', key, cells),
                 Overlay::Route(cells) => heat.with_trail('*', key, cells),
                 Overlay::Line(points) => heat.with_line(key, points),
                 Overlay::Shade { .. } | Overlay::Gauges(_) | Overlay::Label { .. } => heat,

@@ -45,7 +45,7 @@ fn a_wounded_unit_ducks_behind_the_wall() -> Result<(), Box<dyn Error>> {
     let spot = safe.best(&stack, &Area::walk(&terrain, [5, 2], 5.0))?.ok_or("nowhere to go")?;
     let route = Route::find(&terrain, [5, 2], spot.at, &stack[threat])?;
     assert_eq!(stack.value(threat, spot.at)?, 0.0);
-    insta::assert_snapshot!(Heat::new(&terrain, &stack[threat]).with_route(route.cells()));
+    insta::assert_snapshot!(Heat::new(&terrain, &stack[threat]).with_route(route.positions()));
     Ok(())
 }
 
@@ -68,6 +68,6 @@ fn a_courier_on_hexes_takes_the_long_way() -> Result<(), Box<dyn Error>> {
     let short = Route::find(&terrain, [0, 1], [13, 1], Mix::new())?;
     let safe = Route::find(&terrain, [0, 1], [13, 1], stack.mix([(threat, 2.0)])?)?;
     assert!(safe.length() > short.length());
-    insta::assert_snapshot!(Heat::new(&terrain, &stack[threat]).with_route(safe.cells()));
+    insta::assert_snapshot!(Heat::new(&terrain, &stack[threat]).with_route(safe.positions()));
     Ok(())
 }

@@ -198,7 +198,7 @@ impl War {
         Router::new()
             .find(terrain, &request, stack.view(enemy).unwrap())
             .ok()?
-            .cells()
+            .positions()
             .get(1)
             .copied()
     }

@@ -106,7 +106,7 @@ impl Battle {
     /// If the layer is not one of the battle's.
     pub fn heat(&self, layer: LayerRef) -> Heat<'_> {
         let values = self.stack.view(layer).expect("the layer is in the stack");
-        Heat::new(&self.terrain, values).with_sources(ENEMIES).with_marked('@', "me", [ME])
+        Heat::new(&self.terrain, values).with_sources(ENEMIES).with_area('@', "me", [ME])
     }
 }
 

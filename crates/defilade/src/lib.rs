@@ -45,7 +45,7 @@ pub mod prelude {
         Stack, Template, Update,
     };
     #[cfg(feature = "path")]
-    pub use crate::path::{FlowField, Goals, Request, Route, Router};
+    pub use crate::path::{FlowField, Goals, MoveRange, Request, Route, Router, Turns};
     #[cfg(feature = "query")]
     pub use crate::query::{Area, Filter, Recipe, Scorer, Spot};
     #[cfg(feature = "vision")]

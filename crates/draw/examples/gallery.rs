@@ -36,7 +36,7 @@ fn main() -> Outcome {
             _ => Tile::OPEN,
         })?;
         let heat = Heat::new(&terrain, &balance)
-            .with_marked('+', "in reach", grid.within([6, 11], 2.5)?)
+            .with_area('+', "in reach", grid.within([6, 11], 2.5)?)
             .with_markers(Shape::Square, Key::new("ours").with_color([30, 100, 220]), ours)
             .with_markers(Shape::Triangle, Key::new("theirs").with_color([150, 20, 30]), theirs)
             .with_trail('-', "direct way", (6..=17).map(|column| [column, 9]))

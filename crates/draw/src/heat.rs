@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use defilade_grid::{Cell, Class, Grid, Mix, MixError, Terrain, Topology, View};
+use defilade_grid::{Cell, Class, Grid, Mix, MixError, Terrain, Topology};
 
 use crate::overlays::{Look, Overlays};
 use crate::{Colors, Key, Scale, Shape, printable};
@@ -16,8 +16,7 @@ use crate::{Colors, Key, Scale, Shape, printable};
 #[must_use]
 pub struct Heat<'a, T: Topology = Grid> {
     pub(crate) terrain: &'a Terrain<T>,
-    /// Not kept as a `Mix`, whose lifetime cannot shrink to match the terrain's.
-    pub(crate) views: Result<Vec<View<'a>>, MixError>,
+    pub(crate) values: Result<Mix<'a>, MixError>,
     pub(crate) class: Class,
     pub(crate) title: String,
     pub(crate) overlays: Overlays,
@@ -31,11 +30,11 @@ pub struct Heat<'a, T: Topology = Grid> {
 
 impl<'a, T: Topology> Heat<'a, T> {
     /// The heat map of a field, view or mix. `Mix::new()` draws the terrain alone.
-    pub fn new<'v: 'a>(terrain: &'a Terrain<T>, values: impl Into<Mix<'v>>) -> Self {
+    pub fn new(terrain: &'a Terrain<T>, values: impl Into<Mix<'a>>) -> Self {
         let mix = values.into();
         Self {
             terrain,
-            views: mix.check(terrain.topology().frame()).map(|()| mix.views().to_vec()),
+            values: mix.check(terrain.topology().frame()).map(|()| mix),
             class: Class::WALKING,
             title: String::new(),
             overlays: Overlays::default(),
@@ -96,7 +95,7 @@ impl<'a, T: Topology> Heat<'a, T> {
     /// Adds an area, such as a movement range: `symbol` in text, an outline in pictures.
     ///
     /// A symbol that is blank or not one column wide becomes `+`.
-    pub fn with_marked(
+    pub fn with_area(
         self,
         symbol: char,
         key: impl Into<Key>,
@@ -116,7 +115,7 @@ impl<'a, T: Topology> Heat<'a, T> {
     }
 
     /// Adds a route with a name and colour of its own, to tell it from others. In text it is
-    /// `symbol`, as for [`with_marked`](Self::with_marked).
+    /// `symbol`, as for [`with_area`](Self::with_area).
     pub fn with_trail(
         self,
         symbol: char,
@@ -169,13 +168,13 @@ impl<'a, T: Topology> Heat<'a, T> {
 
     /// Whether there are values to give a key to.
     pub(crate) fn has_values(&self) -> bool {
-        self.views.as_ref().is_ok_and(|views| !views.is_empty())
+        self.values.as_ref().is_ok_and(|mix| !mix.is_empty())
     }
 
     /// What the legend must say went wrong.
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
         let off_map = self.overlays.off_map;
-        let unread = self.views.as_ref().err().map(|error| format!("({error})"));
+        let unread = self.values.as_ref().err().map(|error| format!("({error})"));
         unread.into_iter().chain((off_map > 0).then(|| format!("({off_map} off the map)")))
     }
 

@@ -89,8 +89,7 @@ impl<T: Topology> Heat<'_, T> {
     /// What shows in a cell of the map.
     pub(crate) fn spot(&self, cell: Cell) -> Spot {
         if self.terrain.costs(self.class)[cell.index()].is_finite() {
-            let Ok(views) = &self.views else { return Spot::Open(f32::NAN) };
-            Spot::Open(views.iter().fold(0.0, |sum, view| sum + view.get(cell)))
+            Spot::Open(self.values.as_ref().map_or(f32::NAN, |mix| mix.get(cell)))
         } else if self.terrain.opacities()[cell.index()] == Opacity::OPAQUE {
             Spot::Wall
         } else {

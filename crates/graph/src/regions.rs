@@ -110,7 +110,7 @@ impl Regions {
     /// They are those on the side with fewer cells or, in a tie, the side without the first region.
     pub fn cut_off_by(&self, choke: EdgeIndex) -> Vec<NodeIndex> {
         let area = |side: &[NodeIndex]| -> usize {
-            side.iter().map(|&region| self.graph[region].cells().len()).sum()
+            side.iter().map(|&region| self.graph[region].positions().len()).sum()
         };
         let [near, far] = self.bridges.sides(choke).unwrap_or_default();
         let mut smaller = if area(&near) < area(&far) { near } else { far };

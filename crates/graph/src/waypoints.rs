@@ -41,7 +41,7 @@ struct Shape {
 type Step = (u32, u32, f32);
 
 /// Why a graph cannot be a map.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WaypointError {
     /// The graph is empty or too large.

@@ -28,7 +28,7 @@ pub struct Mix<'a> {
 }
 
 /// Why a [`Mix`] cannot be used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MixError {
     /// A weight is NaN or infinite.

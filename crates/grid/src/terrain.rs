@@ -162,6 +162,9 @@ impl<T: Topology> Terrain<T> {
 
     /// Which [`costs`](Self::costs) are finite, in a form that stays in the cache: bit `n % 8` of
     /// byte `n / 8` for index `n`. Four bytes of zeros follow.
+    ///
+    /// It is for Defilade's own crates, and may change in any release.
+    #[doc(hidden)]
     #[inline]
     pub fn open_bits(&self, class: Class) -> &[u8] {
         self.class_costs(class).open()

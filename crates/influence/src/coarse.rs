@@ -45,7 +45,7 @@ struct Input {
 }
 
 /// Why a coarse layer cannot be made or updated.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CoarseError {
     /// The factor is out of range.
@@ -232,6 +232,12 @@ impl<L: Layer> Layer for Coarse<L> {
     #[inline]
     fn view(&self) -> Mix<'_> {
         self.view()
+    }
+}
+
+impl<'a, L: Layer> From<&'a Coarse<L>> for Mix<'a> {
+    fn from(layer: &'a Coarse<L>) -> Self {
+        layer.view()
     }
 }
 

@@ -121,6 +121,12 @@ impl<T: Topology> Layer<T> for Memory<T> {
     }
 }
 
+impl<'a, T: Topology> From<&'a Memory<T>> for Mix<'a> {
+    fn from(layer: &'a Memory<T>) -> Self {
+        layer.view()
+    }
+}
+
 #[cfg(feature = "serde")]
 mod saved {
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de};

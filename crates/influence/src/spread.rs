@@ -149,6 +149,12 @@ impl<T: Topology> Layer<T> for Spread<T> {
     }
 }
 
+impl<'a, T: Topology> From<&'a Spread<T>> for Mix<'a> {
+    fn from(layer: &'a Spread<T>) -> Self {
+        layer.view()
+    }
+}
+
 impl<T: Topology> fmt::Debug for Spread<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { input, template, .. } = self;

@@ -79,7 +79,7 @@ impl<T: Topology> Stack<T> {
     ///
     /// # Errors
     /// As for [`add`](Self::add).
-    pub fn resume(
+    pub fn from_entries(
         terrain: &Terrain<T>,
         now: Duration,
         entries: impl IntoIterator<Item = Entry<T>>,
@@ -243,6 +243,8 @@ impl<T: Topology> Stack<T> {
     }
 
     /// The weighted sum of some layers or channels, read in place: the danger for a route to avoid.
+    ///
+    /// For layers of different types, write each handle as `LayerRef::from(handle)`.
     ///
     /// # Errors
     /// If one is not in this stack.

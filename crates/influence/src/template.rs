@@ -223,7 +223,7 @@ impl Template {
     pub(crate) fn fitted_to(&self, topology: &impl Topology) -> Result<Self, InfluenceError> {
         let in_cells = self.in_cells(topology.cell_size());
         if in_cells.reach() == Reach::Sight && topology.as_grid().is_none() {
-            return Err(InfluenceError::NoSight);
+            return Err(InfluenceError::NotAGrid);
         }
         if in_cells.first_move().is_some() && in_cells.radius() > Self::MAX_RADIUS_AFTER_MOVE {
             return Err(InfluenceError::RadiusAfterMove(in_cells.radius()));

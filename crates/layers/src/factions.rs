@@ -61,7 +61,7 @@ struct Row {
 }
 
 /// Why a table of factions cannot be made or used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FactionError {
     /// There are no factions, or too many.

@@ -164,6 +164,12 @@ impl<T: Topology> Layer<T> for Resources<T> {
     }
 }
 
+impl<'a, T: Topology> From<&'a Resources<T>> for Mix<'a> {
+    fn from(layer: &'a Resources<T>) -> Self {
+        layer.view()
+    }
+}
+
 #[cfg(feature = "serde")]
 mod saved {
     use std::collections::HashSet;

@@ -28,18 +28,18 @@ pub enum PathError {
     #[error(transparent)]
     Danger(#[from] MixError),
     /// A range, radius or ceiling is negative or NaN.
-    #[error("{name} must be 0 or more, not {value}")]
+    #[error("{what} must be 0 or more, not {value}")]
     Negative {
         /// Which number it is.
-        name: &'static str,
+        what: &'static str,
         /// What it was set to.
         value: f32,
     },
     /// A start value, a boldness or the points of a turn are out of range, or NaN.
-    #[error("{name} must be from {least} to {most}, not {value}")]
+    #[error("{what} must be from {least} to {most}, not {value}")]
     OutOfRange {
         /// Which number it is.
-        name: &'static str,
+        what: &'static str,
         /// What it was set to.
         value: f32,
         /// The least that is allowed.
@@ -73,17 +73,17 @@ pub enum PathError {
 }
 
 /// Passes a number that is 0 or more.
-pub(crate) fn not_negative(name: &'static str, value: f32) -> Result<f32, PathError> {
-    if value >= 0.0 { Ok(value) } else { Err(PathError::Negative { name, value }) }
+pub(crate) fn not_negative(what: &'static str, value: f32) -> Result<f32, PathError> {
+    if value >= 0.0 { Ok(value) } else { Err(PathError::Negative { what, value }) }
 }
 
 /// Passes a number that is from `least` to `most`.
 pub(crate) fn within(
-    name: &'static str,
+    what: &'static str,
     value: f32,
     least: f32,
     most: f32,
 ) -> Result<f32, PathError> {
-    let error = PathError::OutOfRange { name, value, least, most };
+    let error = PathError::OutOfRange { what, value, least, most };
     if (least..=most).contains(&value) { Ok(value) } else { Err(error) }
 }

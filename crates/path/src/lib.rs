@@ -19,6 +19,9 @@ mod search;
 mod steps;
 mod turns;
 
+/// The grids and terrain that this crate takes, so that it can be a game's only dependency.
+pub use defilade_grid as grid;
+
 pub use atlas::{Atlas, Charted};
 pub use components::{Component, Components, SealCheck};
 pub use error::PathError;

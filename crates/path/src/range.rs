@@ -31,7 +31,7 @@ use crate::{Ground, PathError, Turns};
 ///
 /// // Passing the enemy ends the first turn.
 /// let arrival = range.get([3, 0]).unwrap();
-/// assert_eq!((arrival.turn(), arrival.points_left()), (2, 3.0));
+/// assert_eq!((arrival.turn, arrival.points_left), (2, 3.0));
 /// assert_eq!(range.route_to([3, 0]).unwrap(), [[0, 0], [1, 0], [2, 0], [3, 0]]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -48,27 +48,14 @@ pub struct MoveRange<T: Topology = Grid> {
 
 /// The soonest that a unit can be in a cell: in the earliest turn, with the most points left.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Arrival<P = [i32; 2]> {
-    at: P,
-    turn: u32,
-    points_left: f32,
-}
-
-impl<P: Copy> Arrival<P> {
     /// Where it is.
-    pub fn at(self) -> P {
-        self.at
-    }
-
+    pub at: P,
     /// In which turn: 1 is this one. It is 0 for the cell that the unit starts in.
-    pub fn turn(self) -> u32 {
-        self.turn
-    }
-
+    pub turn: u32,
     /// The points that are left of that turn: 0 in a zone of control or after a minimum move.
-    pub fn points_left(self) -> f32 {
-        self.points_left
-    }
+    pub points_left: f32,
 }
 
 impl<T: Topology> MoveRange<T> {
@@ -131,6 +118,11 @@ impl<T: Topology> MoveRange<T> {
         self.reached.iter().map(|visit| self.arrival(visit))
     }
 
+    /// The positions of those [`arrivals`](Self::arrivals).
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = T::Pos> + Clone {
+        self.arrivals().map(|arrival| arrival.at)
+    }
+
     /// The arrival at a position, or `None` if it is out of reach.
     pub fn get(&self, at: T::Pos) -> Option<Arrival<T::Pos>> {
         self.visit(self.topology.cell(at)?).map(|visit| self.arrival(visit))
@@ -138,7 +130,7 @@ impl<T: Topology> MoveRange<T> {
 
     /// Every position from the start to `to`, with both ends, or `None` if it is out of reach.
     pub fn route_to(&self, to: T::Pos) -> Option<Vec<T::Pos>> {
-        let mut route: Vec<_> = self.way_back(to).map(Arrival::at).collect();
+        let mut route: Vec<_> = self.way_back(to).map(|arrival| arrival.at).collect();
         route.reverse();
         (!route.is_empty()).then_some(route)
     }

@@ -78,12 +78,12 @@ impl<P: Copy> Route<P> {
     }
 
     /// Every position on the way, with both ends. Each is one step or portal from the last.
-    pub fn cells(&self) -> &[P] {
+    pub fn positions(&self) -> &[P] {
         &self.cells
     }
 
     /// The positions to head for in turn, with both ends: the corners of a
-    /// [smoothed](Request::with_smoothing) route, or else all the [`cells`](Self::cells).
+    /// [smoothed](Request::with_smoothing) route, or else all the [`positions`](Self::positions).
     pub fn waypoints(&self) -> &[P] {
         if self.waypoints.is_empty() { &self.cells } else { &self.waypoints }
     }

@@ -54,7 +54,7 @@ pub enum QueryError {
 }
 
 /// What is wrong with a recipe, on any map.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RecipeError {
     /// A weight, constant or threshold is NaN or infinite.

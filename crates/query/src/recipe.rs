@@ -166,7 +166,7 @@ impl Recipe {
     /// The first fault among its numbers, ranges, curves and nesting.
     #[inline]
     pub fn check(&self) -> Result<(), RecipeError> {
-        self.flaw.map_or(Ok(()), Err)
+        self.flaw.clone().map_or(Ok(()), Err)
     }
 
     /// The layers and channels that it reads, in order, with repeats.
@@ -244,7 +244,7 @@ impl Recipe {
             _ => {}
         }
         let too_deep = (self.depth > Self::MAX_DEPTH).then_some(RecipeError::TooDeep);
-        self.flaw = self.flaw.or(step.check().err()).or(too_deep);
+        self.flaw = self.flaw.take().or(step.check().err()).or(too_deep);
         self.steps.push(step);
         self
     }

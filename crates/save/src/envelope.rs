@@ -6,13 +6,13 @@ use crate::SaveError;
 pub const FORMAT_VERSION: u32 = 1;
 
 /// The size of the largest save: 512 MiB.
-pub const MAX_BYTES: u64 = 512 << 20;
+pub const MAX_FILE_BYTES: u64 = 512 << 20;
 
 const MAGIC: &[u8; 8] = b"DEFILADE";
 const HEADER_LEN: usize = 28;
 
 pub(crate) fn check_size(bytes: u64) -> Result<(), SaveError> {
-    if bytes > MAX_BYTES { Err(SaveError::Oversized(bytes)) } else { Ok(()) }
+    if bytes > MAX_FILE_BYTES { Err(SaveError::Oversized(bytes)) } else { Ok(()) }
 }
 
 pub(crate) fn seal(body: &[u8]) -> Result<Vec<u8>, SaveError> {

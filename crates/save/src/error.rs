@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::{FORMAT_VERSION, MAX_BYTES, MAX_LAYER_CELLS};
+use crate::{FORMAT_VERSION, MAX_FILE_BYTES, MAX_LAYER_CELLS};
 
 /// Why a game cannot be saved or loaded.
 #[derive(Debug, thiserror::Error)]
@@ -34,8 +34,8 @@ pub enum SaveError {
     /// A later release wrote it.
     #[error("the save is in format {0}, and this release reads up to format {FORMAT_VERSION}")]
     Newer(u32),
-    /// It is past [`MAX_BYTES`].
-    #[error("the save is too large: it has {0} bytes, and the limit is {MAX_BYTES}")]
+    /// It is past [`MAX_FILE_BYTES`].
+    #[error("the save is too large: it has {0} bytes, and the limit is {MAX_FILE_BYTES}")]
     Oversized(u64),
     /// It is past [`MAX_LAYER_CELLS`].
     #[error(

@@ -168,7 +168,7 @@ impl<T: Topology + Serialize + DeserializeOwned> Format<T> {
             .iter()
             .map_while(|saved| self.entry(saved).map_err(|error| failure = Some(error)).ok());
         let stack =
-            Stack::resume(&terrain, body.now, entries).map_err(|cause| unfit(BODY, cause))?;
+            Stack::from_entries(&terrain, body.now, entries).map_err(|cause| unfit(BODY, cause))?;
         failure.map_or(Ok(()), Err)?;
         Ok((terrain, stack, decode(STATE, body.state)?))
     }

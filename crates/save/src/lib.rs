@@ -7,6 +7,6 @@ mod format;
 mod section;
 mod stock;
 
-pub use envelope::{FORMAT_VERSION, MAX_BYTES};
+pub use envelope::{FORMAT_VERSION, MAX_FILE_BYTES};
 pub use error::SaveError;
 pub use format::{Format, MAX_LAYER_CELLS};

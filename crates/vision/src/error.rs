@@ -23,5 +23,5 @@ pub enum SightError {
     Width(f32),
     /// The field for the counts was made for a map of another size.
     #[error("the field belongs to a map of another size")]
-    Frame,
+    OtherMap,
 }

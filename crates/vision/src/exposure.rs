@@ -49,7 +49,7 @@ impl Vision {
         counts: &mut Field<i32>,
     ) -> Result<(), SightError> {
         if scene.topology().as_grid().ok_or(SightError::NotAGrid)?.frame() != counts.frame() {
-            return Err(SightError::Frame);
+            return Err(SightError::OtherMap);
         }
         for &(from, sight) in viewers {
             Viewer::new(scene, from, sight)?;

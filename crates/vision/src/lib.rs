@@ -18,6 +18,9 @@ mod viewer;
 mod vision;
 mod window;
 
+/// The grids and terrain that this crate takes, so that it can be a game's only dependency.
+pub use defilade_grid as grid;
+
 pub use error::SightError;
 pub use exposure::{exposure, vantage_points};
 pub use line::line_of_sight;

@@ -35,8 +35,8 @@ impl<'a, T: Topology> Seen<'a, T> {
         self.topology.cell(at).is_some_and(|cell| self.cells.contains(&cell))
     }
 
-    /// Their outline, as edges and as closed loops of world points.
-    pub fn outline(self) -> Border {
+    /// Their border, as edges and as closed loops of world points.
+    pub fn border(self) -> Border {
         self.grid.border(self.cells.iter().map(|&cell| self.grid.position(cell)))
     }
 

@@ -140,8 +140,8 @@ impl Demo for DamageZones {
         self.stack.update(&self.space, elapsed)?;
         let request = Request::new(self.ship, self.beacon);
         let danger = self.stack.mix([(self.damage, self.caution)])?;
-        self.course = self.router.find(&self.space, &request, danger)?.cells().to_vec();
-        self.shortest = self.router.find(&self.space, &request, Mix::new())?.cells().to_vec();
+        self.course = self.router.find(&self.space, &request, danger)?.positions().to_vec();
+        self.shortest = self.router.find(&self.space, &request, Mix::new())?.positions().to_vec();
         Ok(())
     }
 
@@ -207,7 +207,7 @@ impl Demo for DamageZones {
         if layer != "damage" {
             let danger = self.stack.mix([(self.damage, 1e5)])?;
             let route = Route::find(&self.space, at, self.beacon, danger)?;
-            let (steps, harm) = (route.length(), self.harm(route.cells()));
+            let (steps, harm) = (route.length(), self.harm(route.positions()));
             return Ok(format!(
                 "{at:?}: at best {harm:.2} damage\n  in {steps} steps to the beacon"
             ));

@@ -169,7 +169,7 @@ impl Strategist {
             let request =
                 Request::new(unit.at, goal).with_mover(unit.job.class()).with_partial(true);
             unit.next = match self.router.find(&self.terrain, &request, danger) {
-                Ok(route) => route.cells().get(1).copied(),
+                Ok(route) => route.positions().get(1).copied(),
                 Err(PathError::GoalBlocked) => None,
                 Err(error) => return Err(error.into()),
             };

@@ -52,7 +52,7 @@ fn the_passes_and_crossings_are_chokes() {
         let game = played::<Strategist>(seed, 0).game;
         // The gaps between the lakes and the river are chokes too, but wider ones.
         let count = |columns: std::ops::Range<i32>| {
-            let narrow = game.regions().chokes().filter(|choke| choke.cells().len() <= 3);
+            let narrow = game.regions().chokes().filter(|choke| choke.positions().len() <= 3);
             narrow.filter(|choke| columns.contains(&choke.center()[0])).count()
         };
         assert_eq!([count(13..17), count(27..37), count(47..51)], [2, 3, 2], "seed {seed}");

@@ -70,7 +70,9 @@ impl Battlefield {
     pub(crate) fn check(&mut self) -> Result<()> {
         let prices = self.prices();
         for trip in self.trips.clone() {
-            prices.check_route(trip, self.route(trip)?.cells()).context("our route is wrong")?;
+            prices
+                .check_route(trip, self.route(trip)?.positions())
+                .context("our route is wrong")?;
         }
         Ok(())
     }

@@ -86,14 +86,14 @@ pub(super) fn race(bench: &mut Bench, map: &str) -> Result<Vec<Case>> {
             Ok(())
         };
         let ours = router.find(&ground, &request(problem), Mix::new())?;
-        check(ours.cells()).context("our route is wrong")?;
+        check(ours.positions()).context("our route is wrong")?;
         let theirs: Vec<Pos> = masks.route(problem).into_iter().flatten().map(unpack).collect();
         check(&theirs).context("the peer's route is wrong")?;
     }
 
     let ours = || {
         for problem in &problems {
-            black_box(router.find(&ground, &request(problem), Mix::new())?.cells());
+            black_box(router.find(&ground, &request(problem), Mix::new())?.positions());
         }
         Ok(())
     };

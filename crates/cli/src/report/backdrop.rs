@@ -63,12 +63,12 @@ impl<'a> Backdrop<'a> {
             heat = match answer {
                 Answer::Best(spots, _) => heat.with_chosen(spots.iter().map(|spot| spot.at)),
                 Answer::Path(Ok(route)) if std::mem::replace(&mut has_route, true) => {
-                    heat.with_trail('"', name, route.cells())
+                    heat.with_trail('"', name, route.positions())
                 }
-                Answer::Path(Ok(route)) => heat.with_route(route.cells()),
-                Answer::Visible(cells) => heat.with_marked('+', name, cells),
+                Answer::Path(Ok(route)) => heat.with_route(route.positions()),
+                Answer::Visible(cells) => heat.with_area('+', name, cells),
                 Answer::Chokes(regions) => {
-                    heat.with_marked('=', name, regions.chokes().flat_map(|choke| choke.cells()))
+                    heat.with_area('=', name, regions.chokes().flat_map(|choke| choke.positions()))
                 }
                 _ => heat,
             };

@@ -108,13 +108,13 @@ impl Serialize for Entry<'_> {
             }
             Answer::Path(Ok(route)) => {
                 object.serialize_entry("cost", &route.cost())?;
-                object.serialize_entry("cells", route.cells())?;
+                object.serialize_entry("cells", route.positions())?;
             }
             Answer::Path(Err(reason)) => object.serialize_entry("error", reason)?,
             Answer::Visible(cells) => object.serialize_entry("cells", cells)?,
             Answer::Chokes(regions) => {
                 let chokes =
-                    regions.chokes().map(|it| Choke { cells: it.cells(), width: it.width() });
+                    regions.chokes().map(|it| Choke { cells: it.positions(), width: it.width() });
                 object.serialize_entry("chokes", &List(chokes))?;
             }
         }

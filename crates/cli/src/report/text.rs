@@ -59,8 +59,8 @@ fn summary(grid: &Grid, answer: &Answer) -> String {
         }
         Answer::Path(Ok(route)) => format!(
             "{} from {:?} to {:?} at a cost of {}, of which {} is danger",
-            counted(route.cells().len() - 1, "step"),
-            route.cells()[0],
+            counted(route.positions().len() - 1, "step"),
+            route.positions()[0],
             route.end(),
             short(route.cost()),
             short(route.danger()),

@@ -96,3 +96,10 @@ fn the_manuals_scenarios_run() {
     assert_eq!(found[1]["flak"]["rows"][0][9], 4.0);
     assert_eq!(found[2]["mine"]["cells"][0]["at"], json!([7, 0]));
 }
+
+#[test]
+fn the_front_pages_scenario_runs() {
+    let block = include_str!("../../README.md").split("```toml").nth(1).unwrap();
+    let found = answers(block.split("```").next().unwrap());
+    assert_eq!(found["retreat"]["cells"][0]["score"], 0.0);
+}

@@ -178,13 +178,13 @@ fn long_and_many_names_stay_within_the_size() {
     let terrain = Terrain::new(Grid::squares(40, 90).unwrap());
     let field = repeating(terrain.grid(), &[1.0, 2.0]);
     let heat = Heat::new(&terrain, &field).with_title("W\u{301}".repeat(100_000));
-    let heat = (1..200).fold(heat, |heat, n| heat.with_marked('+', "name ".repeat(n), [[0, 0]]));
+    let heat = (1..200).fold(heat, |heat, n| heat.with_area('+', "name ".repeat(n), [[0, 0]]));
     assert!(Picture::of(&heat).fits([1200, 1400]));
     assert!(Picture::of(&heat.with_picture_size(0, 0)).fits([320, 320]));
 }
 
 fn assert_drawn_within<T: Topology>(heat: Heat<T>, places: [T::Pos; 3], size: [u32; 2]) {
-    let heat = heat.with_route(places).with_marked('+', "area", places).with_sources(places);
+    let heat = heat.with_route(places).with_area('+', "area", places).with_sources(places);
     let heat = heat.with_numbers(1).with_markers(Shape::Cross, pink(), [places[0]]);
     assert!(Picture::of(&heat.with_picture_size(size[0], size[1])).fits(size));
 }

@@ -77,7 +77,7 @@ proptest! {
         if let Some(decimals) = decimals {
             heat = heat.with_numbers(decimals);
         }
-        let heat = heat.with_marked(symbol, &name, places).with_route(&places[1..]);
+        let heat = heat.with_area(symbol, &name, places).with_route(&places[1..]);
         let text = heat.with_text_size(columns, rows).to_string();
         prop_assert!(text.lines().count() <= rows);
         for line in text.lines() {

@@ -20,8 +20,8 @@ fn squares_show_every_overlay() {
         .with_route([[2, 2], [2, 3], [3, 3], [4, 3], [4, 2]])
         .with_sources([[0, 0], [3, 1]])
         .with_chosen([[5, 2]])
-        .with_marked('+', "reach", [[5, 0]])
-        .with_marked('+', "reach", [[6, 0]])
+        .with_area('+', "reach", [[5, 0]])
+        .with_area('+', "reach", [[6, 0]])
         .with_markers(Shape::Triangle, "", [[0, 3]])
         .with_line("front", [[0.0, 0.0], [3.0, 3.0]]);
     assert_snapshot!(heat, @"
@@ -154,7 +154,7 @@ fn mistakes_are_reported_in_the_legend() {
 fn names_stay_text() {
     let terrain = Terrain::new(Grid::squares(2, 1).unwrap());
     let heat = Heat::new(&terrain, Mix::new()).with_title("a\x1b[2J\r\nb  ");
-    assert_snapshot!(heat.with_marked('\x07', "敵\u{202e}\t", [[0, 0]]), @r"
+    assert_snapshot!(heat.with_area('\x07', "敵\u{202e}\t", [[0, 0]]), @r"
     a\u{1b}[2J\r\nb
      + .
     + 敵\u{202e}\t

@@ -17,7 +17,7 @@ pub struct Region {
 
 impl Region {
     /// Its positions, in reading order. Those of its chokes are not among them.
-    pub fn cells(&self) -> &[[i32; 2]] {
+    pub fn positions(&self) -> &[[i32; 2]] {
         &self.cells
     }
 
@@ -39,7 +39,7 @@ impl Choke {
     ///
     /// Each shares a side with the next, so nothing passes without entering one. A slanting choke
     /// on squares therefore has more cells than its width.
-    pub fn cells(&self) -> &[[i32; 2]] {
+    pub fn positions(&self) -> &[[i32; 2]] {
         &self.cells
     }
 

@@ -31,7 +31,7 @@ fn the_chokes_of_the_room_map_are_its_doors() {
     let regions = Regions::find(&terrain);
     assert_eq!((regions.chokes().len(), doors.len()), (6_424, 6_424));
     for choke in regions.chokes() {
-        assert!(matches!(choke.cells(), [at] if doors.contains(at)), "{choke:?}");
+        assert!(matches!(choke.positions(), [at] if doors.contains(at)), "{choke:?}");
         assert_eq!(choke.width(), 1.0);
     }
 }

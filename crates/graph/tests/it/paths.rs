@@ -45,8 +45,8 @@ proptest! {
                 prop_assert_eq!(found, Err(PathError::Unreachable));
             } else {
                 let route = found?;
-                let steps = route.cells().windows(2).map(|it| step_cost(&world, it[0], it[1]));
-                prop_assert_eq!([route.cells()[0], route.end()], [from, to]);
+                let steps = route.positions().windows(2).map(|it| step_cost(&world, it[0], it[1]));
+                prop_assert_eq!([route.positions()[0], route.end()], [from, to]);
                 prop_assert!(is_close(steps.sum(), expected), "{route:?} for {expected}");
                 prop_assert!(is_close(route.cost(), expected), "{route:?} for {expected}");
             }

@@ -39,14 +39,14 @@ pub(crate) fn assert_sound(terrain: &Terrain, regions: &Regions) {
     for (node, region) in graph.node_indices().zip(regions.regions()) {
         let own = component(region.center());
         assert!(seen.insert(own), "{node:?} runs into another region");
-        assert!(region.cells().contains(&region.center()));
-        for &at in region.cells() {
+        assert!(region.positions().contains(&region.center()));
+        for &at in region.positions() {
             assert_eq!((regions.region_at(at), component(at)), (Some(node), own));
             assert!(terrain.is_open(at, Class::WALKING));
         }
     }
     for edge in graph.edge_references() {
-        let (cells, mut touched) = (edge.weight().cells(), BTreeSet::new());
+        let (cells, mut touched) = (edge.weight().positions(), BTreeSet::new());
         for &at in cells {
             assert_eq!(regions.choke_at(at), Some(edge.id()));
             assert!(terrain.is_open(at, Class::WALKING));
@@ -59,8 +59,8 @@ pub(crate) fn assert_sound(terrain: &Terrain, regions: &Regions) {
         assert!((1.0..=cells.len() as f32).contains(&edge.weight().width()));
     }
     let open = grid.positions().into_iter().filter(|&at| terrain.is_open(at, Class::WALKING));
-    let in_regions: usize = regions.regions().map(|region| region.cells().len()).sum();
-    let in_chokes: usize = regions.chokes().map(|choke| choke.cells().len()).sum();
+    let in_regions: usize = regions.regions().map(|region| region.positions().len()).sum();
+    let in_chokes: usize = regions.chokes().map(|choke| choke.positions().len()).sum();
     assert_eq!(in_regions + in_chokes, open.count());
 }
 
@@ -100,7 +100,7 @@ proptest! {
                 let own = component(graph[of].center());
                 graph.node_indices().filter(|&it| component(graph[it].center()) == own).collect()
             };
-            let area = |side: &[NodeIndex]| side.iter().map(|&it| graph[it].cells().len()).sum();
+            let area = |side: &[NodeIndex]| side.iter().map(|&it| graph[it].positions().len()).sum();
             let mut sides = [side(edge.source()), side(edge.target())];
             sides.sort_by_key(|side| (area(side), usize::MAX - side[0].index()) as (usize, _));
             let is_bridge = sides[0] != sides[1];
@@ -129,7 +129,7 @@ proptest! {
             lines.fold(10.0, f32::min)
         };
         if let Some(region) = Regions::find(&terrain).regions().next() {
-            let most = region.cells().iter().map(|&at| clearance(at)).fold(0.0, f32::max);
+            let most = region.positions().iter().map(|&at| clearance(at)).fold(0.0, f32::max);
             prop_assert!(is_close(clearance(region.center()), most));
         }
     }

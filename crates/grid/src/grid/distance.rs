@@ -14,6 +14,9 @@ const FARTHEST: f32 = 2.0 * Frame::MAX_SIDE as f32;
 
 /// The greatest `dx² + dy²` between squares whose [`distance`](Topology::distance) is at most
 /// `radius`, so that inner loops can test it in integers. `None` if `radius` is negative or NaN.
+///
+/// It is for Defilade's own crates, and may change in any release.
+#[doc(hidden)]
 #[inline]
 pub fn squared_reach(radius: f32) -> Option<u32> {
     (radius >= 0.0).then(|| {

@@ -74,7 +74,7 @@ impl Corners {
 }
 
 /// Why a map cannot be built.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GridError {
     /// The map is empty or too large.

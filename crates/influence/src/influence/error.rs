@@ -25,7 +25,7 @@ pub enum InfluenceError {
     UnknownSource,
     /// The template needs sight, and the map is not a grid.
     #[error("influence by sight needs a map of squares or hexes")]
-    NoSight,
+    NotAGrid,
     /// A template that moves first reaches too far.
     #[error(
         "a source that moves first may have a radius of at most {max} cells, not {0}",

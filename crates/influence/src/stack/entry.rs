@@ -17,7 +17,7 @@ pub struct Entry<T: Topology = Grid> {
 }
 
 impl<T: Topology> Entry<T> {
-    /// An entry for [`Stack::resume`](crate::Stack::resume), from what the getters gave.
+    /// An entry for [`Stack::from_entries`](crate::Stack::from_entries), from what the getters gave.
     pub fn new(
         name: impl Into<String>,
         layer: Box<dyn Layer<T>>,

@@ -53,7 +53,7 @@ proptest! {
                 prop_assert!(is_close(found.as_ref().map(|route| route.cost()), right), "{found:?} {right:?}");
                 let Some(found) = found else { continue };
                 prop_assert!(is_close(Some(found.cost()), price(&plain, &found)));
-                prop_assert_eq!((found.cells()[0], found.end()), (from, to));
+                prop_assert_eq!((found.positions()[0], found.end()), (from, to));
 
                 let expanded = router.expanded();
                 router.start(&request);

@@ -121,13 +121,13 @@ fn check_turns<T: Topology>(terrain: &Terrain<T>, width: u32, game: &Game) {
 
     assert_eq!(range.arrivals().len(), right.iter().flatten().count());
     for arrival in range.arrivals() {
-        let (turn, left) = right[plain.index(arrival.at())].unwrap();
+        let (turn, left) = right[plain.index(arrival.at)].unwrap();
         assert!(
-            arrival.turn() == turn && is_close(Some(arrival.points_left()), Some(left)),
+            arrival.turn == turn && is_close(Some(arrival.points_left), Some(left)),
             "{arrival:?}: {turn}, {left}"
         );
-        let route = range.route_to(arrival.at()).unwrap();
-        assert_eq!([route[0], route[route.len() - 1]], [from, arrival.at()]);
+        let route = range.route_to(arrival.at).unwrap();
+        assert_eq!([route[0], route[route.len() - 1]], [from, arrival.at]);
         let played = route.windows(2).fold((0, -1.0), |(turn, left), ends| {
             let (to, cost) = (plain.index(ends[1]), plain.cost(ends[0], ends[1]).unwrap());
             after(left, to, cost)
@@ -172,7 +172,7 @@ fn rounded_fractions_fit_the_sum_that_they_stand_for() {
         assert_eq!(Flood::new().walk(&terrain, Class::WALKING, [start], 1.0).len(), parts + 1);
         let range = MoveRange::new(&terrain, &Turns::new([0, 0], 1.0), Mix::new()).unwrap();
         assert_eq!(range.arrivals().len(), parts + 1);
-        assert!(range.arrivals().last().unwrap().points_left() < 1e-5);
+        assert!(range.arrivals().last().unwrap().points_left < 1e-5);
     }
 }
 

@@ -13,7 +13,7 @@ fn blocked_ends_snap_to_the_nearest_open_ground() {
     let terrain = drawn(Kind::Square4, ".#..#####.. ...........");
     let ends = |to, radius| {
         let route = find(&terrain, &Request::new([1, 0], to).with_snap(radius))?;
-        Ok([route.cells()[0], route.end()])
+        Ok([route.positions()[0], route.end()])
     };
     assert_eq!(ends([6, 0], 0.9), Err(PathError::StartBlocked));
     assert_eq!(ends([6, 0], 1.0), Ok([[2, 0], [6, 1]]));

@@ -50,7 +50,7 @@ pub(crate) fn rough<T: Topology>(topology: &T, seed: usize) -> Field {
 
 /// What it costs to follow a route move by move, if each is legal.
 pub(crate) fn price<T: Topology>(plain: &Plain<T>, route: &Route<T::Pos>) -> Option<f64> {
-    route.cells().windows(2).map(|pair| plain.cost(pair[0], pair[1])).sum()
+    route.positions().windows(2).map(|pair| plain.cost(pair[0], pair[1])).sum()
 }
 
 fn in_slices<G: Ground<Topology: Topology<Pos = P>>, P: Copy>(
@@ -124,7 +124,7 @@ fn check<T: Topology>(mut terrain: Terrain<T>, history: &[Vec<Change>], wish: &W
             if let (Ok(route), Ok((least_gap, cost))) = (found, &right) {
                 assert!(is_close(Some(route.cost()), Some(*cost)), "{route:?} is not {cost}");
                 assert!(is_close(Some(route.cost()), price(&plain, route)));
-                assert_eq!((route.cells()[0], gap(route.end())), (from, *least_gap));
+                assert_eq!((route.positions()[0], gap(route.end())), (from, *least_gap));
                 assert_eq!(route.is_partial(), *least_gap > 0.0);
             }
         };
@@ -188,7 +188,7 @@ proptest! {
                 Ok(Progress::Found(route)) => {
                     let plain = Plain::new(&terrain, Mover::default(), &Mix::from(&danger));
                     prop_assert!(is_close(Some(route.cost()), price(&plain, route)));
-                    prop_assert_eq!((route.cells()[0], route.end()), (from, to));
+                    prop_assert_eq!((route.positions()[0], route.end()), (from, to));
                     prop_assert_eq!(route.is_stale(&terrain, &danger), frame > 0);
                 }
                 Err(error) => prop_assert_eq!(Err(error), Route::find(&terrain, from, to, &danger)),

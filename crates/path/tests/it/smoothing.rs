@@ -21,10 +21,10 @@ proptest! {
         let request = Request::new(pick(grid, from), pick(grid, to)).with_ceiling(2.2);
         let Ok(steps) = router.find(&terrain, &request, &danger).cloned() else { return Ok(()) };
         let smooth = router.find(&terrain, &request.with_smoothing(true), &danger).unwrap();
-        prop_assert_eq!(smooth.cells(), steps.cells());
+        prop_assert_eq!(smooth.positions(), steps.positions());
         prop_assert!(smooth.cost() <= steps.cost() * 1.000_001);
         let corners = smooth.waypoints();
-        prop_assert_eq!((corners[0], corners[corners.len() - 1]), (steps.cells()[0], steps.end()));
+        prop_assert_eq!((corners[0], corners[corners.len() - 1]), (steps.positions()[0], steps.end()));
 
         let mut total = 0.0;
         for pair in corners.windows(2) {

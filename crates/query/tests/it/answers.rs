@@ -148,7 +148,7 @@ proptest! {
         let least = routes.map(|route| route.cost()).reduce(f32::min);
         prop_assert_eq!(route.is_some(), least.is_some());
         if let Some((route, least)) = route.zip(least) {
-            prop_assert!(route.cells()[0] == board.asker && ends.contains(&route.end()));
+            prop_assert!(route.positions()[0] == board.asker && ends.contains(&route.end()));
             prop_assert!((route.cost() - least).abs() < 0.01, "{} against {least}", route.cost());
         }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use defilade_grid::{Field, Grid, Kind, Mix, Terrain};
 use defilade_influence::{Influence, Layer, LayerError, Source, Stack, Template, Update};
-use defilade_save::{Format, MAX_BYTES, SaveError};
+use defilade_save::{Format, MAX_FILE_BYTES, SaveError};
 use defilade_testkit::drawn;
 use serde::{Deserialize, Serialize};
 
@@ -77,7 +77,7 @@ fn a_newer_or_oversized_file_is_told_as_such() {
     assert!(matches!(refusal(&resealed(with(8, 2))), SaveError::Newer(2)));
     assert!(matches!(refusal(&resealed(with(17, 1))), SaveError::Oversized(_)));
     let huge = tempfile::NamedTempFile::new().unwrap();
-    huge.as_file().set_len(MAX_BYTES + 1).unwrap();
+    huge.as_file().set_len(MAX_FILE_BYTES + 1).unwrap();
     assert!(matches!(Format::<Grid>::new().load::<()>(huge.path()), Err(SaveError::Oversized(_))));
 }
 

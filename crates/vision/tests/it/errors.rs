@@ -41,7 +41,7 @@ fn a_failed_exposure_keeps_the_counts() {
     let before = (counts.values().to_vec(), counts.revision());
     assert!(vision.exposure(&terrain, &[([0, 0], NEAR), ([9, 9], NEAR)], &mut counts).is_err());
     let wider = Terrain::new(Grid::squares(5, 4).unwrap());
-    assert_eq!(vision.exposure(&wider, &[], &mut counts), Err(SightError::Frame));
+    assert_eq!(vision.exposure(&wider, &[], &mut counts), Err(SightError::OtherMap));
     assert_eq!((counts.values().to_vec(), counts.revision()), before);
 }
 

@@ -85,7 +85,7 @@ fn the_greatest_heights_are_compared_exactly() {
 #[test]
 fn the_outline_goes_round_what_is_seen() {
     let (terrain, mut vision) = (drawn(Kind::Square8, "..#."), Vision::new());
-    let outline = vision.look(&terrain, [0, 0], FAR).unwrap().outline();
+    let outline = vision.look(&terrain, [0, 0], FAR).unwrap().border();
     let corners = [[0u8, 0], [0, 1], [1, 0], [1, 1], [2, 0], [2, 1], [3, 0], [3, 1]];
     let [mut only] = Vec::from_iter(outline.loops()).try_into().unwrap();
     only.sort_by(|a, b| a.partial_cmp(b).unwrap());

@@ -40,14 +40,14 @@ impl Simple {
     /// The first step of the shortest route, which goes round a soldier that is in the way.
     pub(super) fn step(&mut self, battle: &Battle, request: &Request<[i32; 2]>) -> Result<Order> {
         let terrain = battle.terrain();
-        let mut next = self.router.find(terrain, request, Mix::new())?.cells().get(1).copied();
+        let mut next = self.router.find(terrain, request, Mix::new())?.positions().get(1).copied();
         if let Some(blocker) = next.and_then(|at| battle.soldier_at(at)) {
             let in_the_way = battle.squad(blocker.side).filter(|other| battle.distance(other.at, blocker.at) <= DETOUR);
             let cells = in_the_way.filter_map(|other| terrain.grid().cell(other.at));
             cells.clone().for_each(|cell| self.bodies.set(cell, DETOUR));
             let detour = self.router.find(terrain, request, &self.bodies);
             cells.for_each(|cell| self.bodies.set(cell, 0.0));
-            next = detour?.cells().get(1).copied();
+            next = detour?.positions().get(1).copied();
         }
         Ok(next.map_or(Order::Hold, Order::Step))
     }

@@ -75,7 +75,7 @@ impl Strategist {
         }
         scene.area(
             ("choke", PURPLE),
-            self.regions().chokes().flat_map(|choke| choke.cells().iter().copied()),
+            self.regions().chokes().flat_map(|choke| choke.positions().iter().copied()),
         );
         let is_known = |at: &[i32; 2]| self.reveal || self.knowledge(*at) != Knowledge::Unknown;
         scene.markers(

@@ -102,7 +102,7 @@ impl Steering {
             }
             let before = self.router.expanded();
             let Progress::Found(route) = self.router.resume(maze, danger, budget)? else { break };
-            plan.ahead.extend(route.cells()[1..].iter().rev());
+            plan.ahead.extend(route.positions()[1..].iter().rev());
             plan.version = self.version;
             budget = budget.saturating_sub(self.router.expanded().saturating_sub(before));
         }

@@ -178,7 +178,7 @@ fn strategist_clicks() {
     let mut window = Window::<Strategist>::open();
     let pass = window.game().regions().chokes().next().unwrap().clone();
     let chokes = window.game().regions().chokes().len();
-    pass.cells().iter().for_each(|&at| window.click(at));
+    pass.positions().iter().for_each(|&at| window.click(at));
     assert_eq!(window.game().terrain.get(pass.center()), Some(WALL));
     assert_eq!(window.game().regions().chokes().len(), chokes - 1);
     window.click(pass.center());

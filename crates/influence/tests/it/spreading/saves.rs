@@ -64,7 +64,7 @@ fn reloaded(
         }(stack, entry.name(), damage)?;
         Some(Entry::new(entry.name(), layer, entry.period(), entry.last_update()))
     });
-    Stack::resume(terrain, stack.now(), entries.collect::<Option<Vec<_>>>()?).ok()
+    Stack::from_entries(terrain, stack.now(), entries.collect::<Option<Vec<_>>>()?).ok()
 }
 
 proptest! {

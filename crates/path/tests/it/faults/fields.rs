@@ -84,7 +84,7 @@ fn a_step_dearer_than_a_turn() {
         MoveRange::new(&terrain, &turns, Mix::new())
             .unwrap()
             .get([1, 0])
-            .map(|arrival| arrival.turn())
+            .map(|arrival| arrival.turn)
     };
     assert_eq!([turn(true), turn(false)], [Some(1), None]);
 }

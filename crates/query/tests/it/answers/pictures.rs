@@ -77,7 +77,7 @@ impl Battlefield {
 }
 
 fn with_me(heat: Heat<'_>) -> Heat<'_> {
-    heat.with_marked('@', "asker", [ME])
+    heat.with_area('@', "asker", [ME])
 }
 
 fn chosen(heat: Heat<'_>, spot: Option<Spot>) -> Heat<'_> {
@@ -92,12 +92,12 @@ fn getting_away() {
     let fire = || with_me(field.heat(threat)).with_sources(GUNS);
 
     let safe = answers::out_of_fire(stack, near, threat).unwrap();
-    assert_snapshot!("out_of_fire", fire().with_marked('+', "out of fire", safe));
+    assert_snapshot!("out_of_fire", fire().with_area('+', "out of fire", safe));
     let far = answers::out_of_reach(stack, &field.map(), &GUNS, Class::WALKING, 5.0).unwrap();
-    let heat = field.bare().with_sources(GUNS).with_marked('+', "out of reach", far);
+    let heat = field.bare().with_sources(GUNS).with_area('+', "out of reach", far);
     assert_snapshot!("out_of_reach", heat);
     let roomy = answers::uncrowded(stack, near, crowd, 0.1).unwrap();
-    assert_snapshot!("uncrowded", with_me(field.heat(crowd)).with_marked('+', "roomy", roomy));
+    assert_snapshot!("uncrowded", with_me(field.heat(crowd)).with_area('+', "roomy", roomy));
     let safest = answers::safest_cell(stack, &field.walk(1.5), threat).unwrap();
     assert_snapshot!("safest_cell", chosen(fire(), safest));
     let cover = answers::cover(stack, near, &GUNS.map(|at| (at, Sight::new(20.0)))).unwrap();
@@ -116,16 +116,16 @@ fn shooting() {
     assert_snapshot!("kiting_spot", chosen(fire(), kite));
     let gate = [[8, 3], [8, 4], [8, 5]];
     let ambush = answers::ambush_spot(stack, near, threat, &gate, Sight::new(4.0), 2.0).unwrap();
-    assert_snapshot!("ambush_spot", chosen(fire().with_marked('=', "gate", gate), ambush));
+    assert_snapshot!("ambush_spot", chosen(fire().with_area('=', "gate", gate), ambush));
 
     // Four creeps stand round the asker, but three that stand alone are the better shot.
     let blast = answers::blast_center(stack, &field.map(), creeps, friends, 1.5, 2.0).unwrap();
     assert_eq!(blast.map(|spot| spot.score), Some(3.0));
-    let heat = field.bare().with_sources(CREEPS).with_marked('f', "friends", FRIENDS);
+    let heat = field.bare().with_sources(CREEPS).with_area('f', "friends", FRIENDS);
     assert_snapshot!("blast_center", chosen(heat, blast));
     let range = Area::disc(&field.terrain, [12, 4], 4.0);
     let target = answers::most_crowded(stack, &range, crowd).unwrap();
-    let heat = field.heat(crowd).with_marked('T', "tower", [[12, 4]]);
+    let heat = field.heat(crowd).with_area('T', "tower", [[12, 4]]);
     assert_snapshot!("most_crowded", chosen(heat, target));
 }
 
@@ -139,7 +139,7 @@ fn flanking() {
     let route = answers::flanking_route(stack, &area, threat, [13, 4], Sight::new(2.0), 9.0);
     let route = route.unwrap().unwrap();
     assert_eq!(route.danger(), 0.0);
-    let heat = field.heat(threat).with_sources([[13, 4]]).with_route(route.cells());
+    let heat = field.heat(threat).with_sources([[13, 4]]).with_route(route.positions());
     assert_snapshot!("flanking_route", heat);
 }
 
@@ -154,7 +154,7 @@ fn holding_ground() {
 
     let front = answers::front_cells(stack, map, ours, theirs).unwrap();
     let lines = answers::front_lines(stack, map, ours, theirs).unwrap();
-    assert_snapshot!("front", format!("{}\n{lines:?}", heat().with_marked('|', "front", front)));
+    assert_snapshot!("front", format!("{}\n{lines:?}", heat().with_area('|', "front", front)));
     let held = answers::control(stack, map, [ours, theirs]).unwrap();
     assert_snapshot!("control", heat().with_title(format!("ours and theirs: {held:?}")));
     let nearest = answers::nearest_influence(stack, &field.walk(20.0), theirs, 0.8).unwrap();
@@ -182,7 +182,7 @@ fn planning() {
     let patrol = Field::from_fn(field.terrain.grid(), |[x, y]| ((x - 6).abs() + y / 2) as f32);
     let unseen_for = field.stack.add("unseen for", patrol).unwrap().into();
     let (stack, map) = (&field.stack, &field.map());
-    let assets = || field.heat(threat).with_sources(GUNS).with_marked('$', "assets", sites);
+    let assets = || field.heat(threat).with_sources(GUNS).with_area('$', "assets", sites);
 
     let weak = answers::weak_spot(stack, map, worth, threat).unwrap();
     assert_snapshot!("weak_spot", chosen(assets(), weak));
