@@ -225,6 +225,13 @@ impl<T: Topology> Layer<T> for Assets<T> {
         self.channel(channel).map(|_| channel)
     }
 
+    fn channel_name(&self, channel: Channel) -> Option<String> {
+        match Family::AtRisk.unpack(channel) {
+            Some([owner, ..]) => Some(format!("{}.at-risk", self.factions().name(Faction(owner))?)),
+            None => Whose::name(self.factions(), channel),
+        }
+    }
+
     fn share(&self, source: SourceId) -> Option<Share<'_>> {
         self.forces.share(source)
     }

@@ -164,6 +164,10 @@ impl<T: Topology> Layer<T> for BodyCount<T> {
     fn channel_named(&self, name: &str) -> Option<Channel> {
         Whose::named(&self.factions, name)
     }
+
+    fn channel_name(&self, channel: Channel) -> Option<String> {
+        Whose::name(self.factions(), channel)
+    }
 }
 
 #[cfg(feature = "serde")]

@@ -3,6 +3,8 @@
 use defilade_grid::Class;
 use defilade_influence::Channel;
 
+use crate::{Faction, Factions};
+
 /// The first byte of a channel, by which a layer refuses another kind of layer's channels.
 #[derive(Clone, Copy)]
 pub(crate) enum Family {
@@ -29,7 +31,18 @@ pub(crate) fn number_of(names: &[&str], name: &str) -> Option<u8> {
     names.iter().position(|&known| known == name).map(|number| number as u8)
 }
 
+/// The name of a channel that is packed as a faction and a place among `names`.
+pub(crate) fn name_for(factions: &Factions, names: &[&str], parts: [u8; 3]) -> Option<String> {
+    Some(format!("{}.{}", factions.name(Faction(parts[0]))?, names.get(usize::from(parts[1]))?))
+}
+
+const CLASS_NAMES: [&str; 3] = ["walking", "tracked", "flying"];
+
+pub(crate) fn class_name(number: u8) -> String {
+    CLASS_NAMES.get(usize::from(number)).map_or_else(|| number.to_string(), |&name| name.into())
+}
+
 pub(crate) fn class_named(name: &str) -> Option<Class> {
-    let number = number_of(&["walking", "tracked", "flying"], name);
+    let number = number_of(&CLASS_NAMES, name);
     Class::try_from(number.or_else(|| name.parse().ok())?).ok()
 }

@@ -228,6 +228,10 @@ impl<T: Topology> Layer<T> for Combat<T> {
         Strength::named(self.factions(), name).map(Channel::from)
     }
 
+    fn channel_name(&self, channel: Channel) -> Option<String> {
+        Strength::unpack(channel)?.name(self.factions())
+    }
+
     fn share(&self, source: SourceId) -> Option<Share<'_>> {
         self.forces.share(source)
     }

@@ -181,6 +181,10 @@ impl<T: Topology> Layer<T> for Fog<T> {
         for_side.or_else(|| self.known.channel_named(name))
     }
 
+    fn channel_name(&self, channel: Channel) -> Option<String> {
+        self.known.channel_name(channel)
+    }
+
     fn share(&self, source: SourceId) -> Option<Share<'_>> {
         self.known.share(source)
     }

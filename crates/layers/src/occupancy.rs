@@ -187,6 +187,10 @@ impl<T: Topology> Layer<T> for Occupancy<T> {
         Whose::named(self.factions(), name)
     }
 
+    fn channel_name(&self, channel: Channel) -> Option<String> {
+        Whose::name(self.factions(), channel)
+    }
+
     fn share(&self, source: SourceId) -> Option<Share<'_>> {
         self.forces.share(source)
     }

@@ -4,7 +4,7 @@ use defilade_grid::{Cell, Class, Field, Grid, Mix, Revision, Terrain, Topology};
 use defilade_influence::{Channel, Layer, LayerError, Update};
 
 use crate::StockError;
-use crate::channel::{Family, class_named};
+use crate::channel::{Family, class_name, class_named};
 use crate::map::check_same;
 use crate::on_demand::OnDemand;
 
@@ -138,6 +138,11 @@ impl<T: Topology> Layer<T> for Passability<T> {
             (class, "blocked") => Some(Passage::Blocked(class_named(class)?).into()),
             _ => None,
         }
+    }
+
+    fn channel_name(&self, channel: Channel) -> Option<String> {
+        let [class, side, _] = Family::Passage.unpack(channel)?;
+        Some(format!("{}.{}", class_name(class), ["open", "blocked"].get(usize::from(side))?))
     }
 }
 

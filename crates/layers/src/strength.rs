@@ -3,7 +3,7 @@
 use defilade_grid::Class;
 use defilade_influence::Channel;
 
-use crate::channel::{Family, class_named, number_of};
+use crate::channel::{Family, class_name, class_named, number_of};
 use crate::unit::Kind;
 use crate::{Faction, Factions, Whose};
 
@@ -131,6 +131,15 @@ impl Strength {
             of: class(classes >> 4)?,
             against: class(classes & 0xF)?,
         })
+    }
+
+    pub(crate) fn name(self, factions: &Factions) -> Option<String> {
+        let (asker, reading) = (factions.name(self.asker)?, Reading::NAMES[self.reading as usize]);
+        let allies = if self.with_allies { ".with-allies" } else { "" };
+        let [of, against] = [("of", self.of), ("against", self.against)].map(|(word, class)| {
+            class.map_or(String::new(), |class| format!(".{word}-{}", class_name(class.into())))
+        });
+        Some(format!("{asker}.{reading}{allies}{of}{against}"))
     }
 
     pub(crate) fn named(factions: &Factions, name: &str) -> Option<Self> {

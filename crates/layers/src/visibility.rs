@@ -252,6 +252,10 @@ impl<T: Topology> Layer<T> for Visibility<T> {
     fn channel_named(&self, name: &str) -> Option<Channel> {
         Sighting::named(&self.factions, name)
     }
+
+    fn channel_name(&self, channel: Channel) -> Option<String> {
+        Sighting::name(&self.factions, channel)
+    }
 }
 
 impl<T: Topology> fmt::Debug for Visibility<T> {

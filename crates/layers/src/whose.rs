@@ -2,7 +2,7 @@
 
 use defilade_influence::Channel;
 
-use crate::channel::{Family, number_of};
+use crate::channel::{Family, name_for, number_of};
 use crate::{Faction, Factions, Stance};
 
 /// A channel of [`Assets`](crate::Assets), [`BodyCount`](crate::BodyCount) or
@@ -39,9 +39,15 @@ impl Whose {
         Some(choices.get(usize::from(choice))?(factions.check(Faction(asker)).ok()?))
     }
 
+    const NAMES: [&str; 4] = ["own", "allied", "friendly", "enemy"];
+
+    pub(crate) fn name(factions: &Factions, channel: Channel) -> Option<String> {
+        name_for(factions, &Self::NAMES, Family::Whose.unpack(channel)?)
+    }
+
     pub(crate) fn named(factions: &Factions, name: &str) -> Option<Channel> {
         let (asker, choice) = name.split_once('.')?;
-        let choice = number_of(&["own", "allied", "friendly", "enemy"], choice)?;
+        let choice = number_of(&Self::NAMES, choice)?;
         Some(Family::Whose.pack([factions.find(asker)?.0, choice, 0]))
     }
 }

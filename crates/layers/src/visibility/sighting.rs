@@ -2,7 +2,7 @@
 
 use defilade_influence::Channel;
 
-use crate::channel::{Family, number_of};
+use crate::channel::{Family, name_for, number_of};
 use crate::{Faction, Factions};
 
 /// How well a faction knows a cell, from least to most.
@@ -54,10 +54,19 @@ impl Sighting {
         Some(all.get(usize::from(choice))?(Faction(faction)))
     }
 
+    const NAMES: [&str; 5] = ["visible", "explored", "unknown", "seen-for", "unseen-for"];
+
+    pub(super) fn name(factions: &Factions, channel: Channel) -> Option<String> {
+        name_for(factions, &Self::NAMES, Family::Sighting.unpack(channel)?)
+    }
+
     pub(super) fn named(factions: &Factions, name: &str) -> Option<Channel> {
         let (faction, choice) = name.split_once('.')?;
-        let names = ["visible", "explored", "unknown", "seen-for", "unseen-for"];
-        Some(Family::Sighting.pack([factions.find(faction)?.0, number_of(&names, choice)?, 0]))
+        Some(Family::Sighting.pack([
+            factions.find(faction)?.0,
+            number_of(&Self::NAMES, choice)?,
+            0,
+        ]))
     }
 }
 

@@ -34,6 +34,17 @@ fn names_and_types_give_the_same_fixed_channels() {
 }
 
 #[test]
+fn a_channel_gives_its_name_back() {
+    let world = World::new(rooms());
+    let names = "combat.red.enemy combat.blue.tension.with-allies.of-tracked.against-7 \
+        crowd.green.friendly assets.red.at-risk assets.red.own sight.blue.unseen-for \
+        ground.flying.blocked";
+    for name in names.split(' ') {
+        assert_eq!(world.stack.name(world.named(name)).as_deref(), Some(name));
+    }
+}
+
+#[test]
 fn unknown_channels_are_refused() {
     let world = World::new(rooms());
     let names = "combat.red combat.3.own combat.pink.own combat.red.own. combat.red.own.of-8 \
