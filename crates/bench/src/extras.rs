@@ -7,7 +7,7 @@ mod tails;
 
 use anyhow::{Context, Result};
 use defilade_grid::{Grid, Kind, Stagger};
-use defilade_query::Batch;
+use defilade_query::Scorer;
 use rayon::ThreadPoolBuilder;
 
 use crate::inputs::{self, SIDE};
@@ -45,16 +45,27 @@ pub(crate) fn run(bench: &mut Bench) -> Result<Vec<Table>> {
 fn crowd(bench: &mut Bench) -> Result<Table> {
     let side = |threads| -> Result<_> {
         let pool = ThreadPoolBuilder::new().num_threads(threads).build()?;
-        let (mut crowd, mut batch) = (Crowd::new(100_000)?, Batch::new());
-        pool.install(|| crowd.shared_frame(&mut batch))?;
+        let mut crowd = Crowd::new(100_000)?;
+        pool.install(|| crowd.frame())?;
         crowd.check()?;
-        Ok(timed(move || pool.install(|| crowd.shared_frame(&mut batch))))
+        Ok(timed(move || pool.install(|| crowd.frame())))
     };
     let mut movers = Crowd::new(100_000)?;
-    let medians =
-        bench.pace.medians([&mut side(1)?, &mut side(2)?, &mut timed(|| movers.restamp())])?;
+    let (mut loners, mut scorer) = (Crowd::new(100_000)?, Scorer::new());
+    let medians = bench.pace.medians([
+        &mut side(1)?,
+        &mut side(2)?,
+        &mut timed(|| loners.frame_one_by_one(&mut scorer)),
+        &mut timed(|| movers.restamp()),
+    ])?;
+    loners.check()?;
     let mut table = Table::new("100,000 agents", "work | time> | of a 60 Hz frame>");
-    let names = ["frame, one thread", "frame, two threads", "moving and restamping alone"];
+    let names = [
+        "frame, one thread",
+        "frame, two threads",
+        "frame, asking one by one",
+        "moving and restamping alone",
+    ];
     for (name, seconds) in names.iter().zip(medians) {
         table.row(&[name, &time(seconds), &format!("{:.0}%", seconds * 60.0 * 100.0)]);
     }

@@ -70,7 +70,7 @@ impl<'a, P: Copy> Source<'a, P> {
 
 impl<P> Place<P> {
     /// The cell, and the point if there is one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn locate(
         self,
         topology: &impl Topology<Pos = P>,

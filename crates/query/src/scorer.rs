@@ -12,6 +12,7 @@ use defilade_grid::{Cell, Grid, Topology};
 use defilade_influence::Stack;
 use defilade_path::Flood;
 use defilade_vision::Vision;
+pub(crate) use fused::Totals;
 use read::Conversions;
 use stencil::Stencils;
 

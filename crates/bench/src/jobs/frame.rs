@@ -5,8 +5,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use defilade_grid::{Grid, Terrain, Topology};
 use defilade_influence::{Curve, Influence, LayerId, Source, SourceId, Stack, Template};
-use defilade_query::{Area, Batch, Recipe, Scorer};
+use defilade_query::{Area, Batch, Recipe, Scorer, Spot};
 use fastrand::Rng;
+use rayon::ThreadPoolBuilder;
 use serde_json::json;
 
 use super::{Bench, Case};
@@ -32,12 +33,12 @@ pub(crate) struct Crowd {
     /// The values of the layers that stand still.
     still: Vec<Vec<f64>>,
     recipe: Recipe,
-    scorer: Scorer,
+    batch: Batch,
     ids: Vec<SourceId>,
     /// For each frame, where each agent stands.
     places: Vec<Vec<Pos>>,
     now: usize,
-    choices: Vec<Option<Pos>>,
+    spots: Vec<Option<Spot>>,
 }
 
 impl Crowd {
@@ -59,29 +60,26 @@ impl Crowd {
         }
         stack.update(&terrain, Duration::ZERO)?;
         let recipe = Recipe::sum(layers.into_iter().zip(WEIGHTS));
-        let (scorer, choices) = (Scorer::new(), Vec::new());
-        Ok(Self { terrain, stack, crowd, still, recipe, scorer, ids, places, now: 0, choices })
+        let (batch, spots) = (Batch::new(), Vec::new());
+        Ok(Self { terrain, stack, crowd, still, recipe, batch, ids, places, now: 0, spots })
     }
 
+    /// The questions are shared among the threads of the current pool.
     pub(crate) fn frame(&mut self) -> Result<()> {
         self.restamp()?;
-        self.choices.clear();
-        for &at in &self.places[self.now] {
-            let area = Area::disc(&self.terrain, at, REACH as f32);
-            let spot = self.scorer.best(&self.recipe, &self.stack, &area)?;
-            self.choices.push(spot.map(|spot| spot.at));
-        }
-        Ok(())
+        let Self { terrain, stack, recipe, batch, places, now, spots, .. } = self;
+        let area = |&at: &Pos| Area::disc(terrain, at, REACH as f32);
+        Ok(batch.best_into(recipe, stack, &places[*now], spots, area)?)
     }
 
-    /// A frame whose questions are shared among the threads of the current pool. One that fails
-    /// leaves no choice, which the check refuses.
-    pub(crate) fn shared_frame(&mut self, batch: &mut Batch) -> Result<()> {
+    /// A frame in which each agent asks by itself.
+    pub(crate) fn frame_one_by_one(&mut self, scorer: &mut Scorer) -> Result<()> {
         self.restamp()?;
-        batch.map_into(&self.places[self.now], &mut self.choices, |scorer, &at| {
+        self.spots.clear();
+        for &at in &self.places[self.now] {
             let area = Area::disc(&self.terrain, at, REACH as f32);
-            Some(scorer.best(&self.recipe, &self.stack, &area).ok()??.at)
-        });
+            self.spots.push(scorer.best(&self.recipe, &self.stack, &area)?);
+        }
         Ok(())
     }
 
@@ -96,7 +94,8 @@ impl Crowd {
 
     /// Checks our choices in the latest frame.
     pub(crate) fn check(&self) -> Result<()> {
-        self.check_choices(&self.choices).context("our choice is wrong")
+        let choices: Vec<_> = self.spots.iter().map(|&spot| Some(spot?.at)).collect();
+        self.check_choices(&choices).context("our choice is wrong")
     }
 
     fn check_choices(&self, choices: &[Option<Pos>]) -> Result<()> {
@@ -135,8 +134,12 @@ pub(super) fn race(bench: &mut Bench) -> Result<Vec<Case>> {
     Ok(vec![against(bench, "frame")?])
 }
 
-/// Races the Python peer of this name.
+/// Races the Python peer of this name, on one thread.
 pub(crate) fn against(bench: &mut Bench, name: &str) -> Result<Case> {
+    ThreadPoolBuilder::new().num_threads(1).build()?.install(|| in_this_pool(bench, name))
+}
+
+fn in_this_pool(bench: &mut Bench, name: &str) -> Result<Case> {
     let pace = bench.pace;
     let mut crowd = Crowd::new(AGENTS)?;
     crowd.frame()?;

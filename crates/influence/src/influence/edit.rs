@@ -1,7 +1,5 @@
 //! Inserting, changing and removing sources.
 
-use std::mem;
-
 use defilade_grid::Topology;
 
 use super::guard::Guard;
@@ -23,7 +21,12 @@ impl<T: Topology> Influence<T> {
             self.press.shapes.release(mark.stamp.shape);
             return Err(self.overflow());
         }
-        let key = self.sources.insert(Record { mark, state: State::Fresh });
+        // Copying the record whole would stall on the stores that have just made it.
+        let Stamp { column, row, point, shape, strength } = mark.stamp;
+        let key = self.sources.insert_with_key(|_| {
+            let mark = Mark::from(Stamp { column, row, point, shape, strength });
+            Record { mark, state: State::Fresh }
+        });
         self.pending.push(key);
         Ok(self.tag.id(key))
     }
@@ -109,15 +112,22 @@ impl<T: Topology> Influence<T> {
         found.ok_or(InfluenceError::UnknownSource)
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&mut self, id: SourceId, place: Place<T::Pos>) -> Result<(), InfluenceError> {
         let (key, old) = self.lookup(id)?;
         let stamp = self.placed(old, place)?;
+        if stamp == old {
+            return Ok(());
+        }
         self.press.shapes.retain(stamp.shape);
-        self.change(key, stamp)
+        if self.guard.minds_places() {
+            return self.change(key, stamp);
+        }
+        self.swap(key, Mark::from(stamp));
+        Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn placed(&self, stamp: Stamp, place: Place<T::Pos>) -> Result<Stamp, InfluenceError> {
         let (cell, point) = place.locate(&self.press.topology)?;
         let [column, row] = self.field.frame().column_row(cell).map(|number| number as u32);
@@ -125,7 +135,7 @@ impl<T: Topology> Influence<T> {
     }
 
     /// The stamp of a source. It counts as a user of its shape.
-    #[inline]
+    #[inline(always)]
     fn stamp_of(&mut self, source: Source<'_, T::Pos>) -> Result<Stamp, InfluenceError> {
         let strength = finite(source.strength)?;
         let blank = Stamp { column: 0, row: 0, point: None, shape: 0, strength };
@@ -135,7 +145,6 @@ impl<T: Topology> Influence<T> {
     }
 
     /// Gives a source a stamp that already counts as a user of its shape.
-    #[inline]
     fn change(&mut self, key: Key, stamp: Stamp) -> Result<(), InfluenceError> {
         let (old, mark) = (&self.sources[key].mark, Mark::from(stamp));
         if old.stamp == stamp {
@@ -154,17 +163,19 @@ impl<T: Topology> Influence<T> {
     }
 
     /// Gives a source a mark that the guard has admitted, and retires the one in the field.
-    #[inline]
+    #[inline(always)]
     pub(super) fn swap(&mut self, key: Key, mark: Mark) {
         let record = &mut self.sources[key];
-        let old = mem::replace(&mut record.mark, mark);
         if record.state == State::Stamped {
             record.state = State::Changed(self.retired.len() as u32);
-            self.retired.push(old);
+            let footprint = record.mark.footprint.take();
+            self.retired.push(Mark { stamp: record.mark.stamp, footprint });
             self.pending.push(key);
         } else {
-            self.press.shapes.release(old.stamp.shape);
+            self.press.shapes.release(record.mark.stamp.shape);
         }
+        record.mark.stamp = mark.stamp;
+        record.mark.footprint = mark.footprint;
     }
 }
 

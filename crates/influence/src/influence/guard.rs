@@ -25,6 +25,12 @@ pub(super) enum Guard {
 impl Guard {
     pub(super) const NEW: Self = Self::Total([0; 2]);
 
+    /// Whether moving a source changes what it claims.
+    #[inline]
+    pub(super) fn minds_places(&self) -> bool {
+        matches!(self, Self::Blocks(_) | Self::Cells(_))
+    }
+
     /// Makes room for a mark beside the others, or changes nothing and says no.
     #[inline(always)]
     pub(super) fn admit<'a, T: Topology>(

@@ -72,22 +72,24 @@ impl Rows<'_> {
         let (lanes, len, [down, next]) = (S::f32s::LEN, vectors * S::f32s::LEN, self.strides);
         // Working a share out costs more than adding it, so each serves two rows where it can.
         let pairs = if self.mirrors { self.count / 2 } else { 0 };
-        let (upper, lower) = self.values.split_at_mut(pairs * down);
-        for row in 0..pairs {
-            let above = upper[row * down..][..len].chunks_exact_mut(lanes);
-            let below = lower[(pairs - row) * down..][..len].chunks_exact_mut(lanes);
-            let weights = self.weights[row * next..][..len].chunks_exact(lanes);
-            for ((above, below), weights) in above.zip(below).zip(weights) {
+        // Rows are taken off the ends of these, which needs the fewest tests of bounds.
+        let mut values = &mut self.values[..(self.count - 1) * down + len];
+        let mut weights = self.weights;
+        for _ in 0..pairs {
+            let (above, rest) = values.split_at_mut(down);
+            let (rest, below) = rest.split_at_mut(rest.len() - down);
+            let above = above[..len].chunks_exact_mut(lanes);
+            let rows = above.zip(below[down - len..].chunks_exact_mut(lanes));
+            for ((above, below), weights) in rows.zip(weights[..len].chunks_exact(lanes)) {
                 let shares = shares(simd, weights, amount);
                 (S::i32s::from_slice(simd, above) + shares).store_slice(above);
                 (S::i32s::from_slice(simd, below) + shares).store_slice(below);
             }
+            (values, weights) = (rest, &weights[next..]);
         }
-        for row in pairs..self.count - pairs {
-            let values = self.values[row * down..][..len].chunks_exact_mut(lanes);
-            for (values, weights) in
-                values.zip(self.weights[row * next..][..len].chunks_exact(lanes))
-            {
+        for row in 0..self.count - 2 * pairs {
+            let values = values[row * down..][..len].chunks_exact_mut(lanes);
+            for (values, weights) in values.zip(weights[row * next..][..len].chunks_exact(lanes)) {
                 (S::i32s::from_slice(simd, values) + shares(simd, weights, amount))
                     .store_slice(values);
             }

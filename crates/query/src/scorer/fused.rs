@@ -3,12 +3,15 @@
 mod disc;
 mod map;
 mod sum;
+mod totals;
+mod window;
 
 use defilade_grid::{Cell, Topology, Values, Wrap};
 use defilade_influence::Stack;
 use disc::Disc;
 use map::Sweep;
 use sum::Addend;
+pub(crate) use totals::Totals;
 
 use super::{Scorer, same_map};
 use crate::area::Extent;
@@ -21,6 +24,37 @@ const MAX_VIEWS: usize = 8;
 
 /// A cell and its score.
 type Best = (Cell, f32);
+
+/// The fields of a recipe that is a weighted sum, and the weight of any distance that it ends with.
+#[inline(always)]
+fn as_sum<'r, 's, T: Topology>(
+    recipe: &Recipe,
+    stack: &'s Stack<T>,
+    room: &'r mut [Addend<'s>; MAX_VIEWS],
+) -> Option<(&'r [Addend<'s>], Option<f32>)> {
+    let (steps, per_cell) = match recipe.steps() {
+        [steps @ .., Step::Join(Join::Plus(by), Operand::Distance)] => (steps, Some(*by)),
+        steps => (steps, None),
+    };
+    let (mut count, frame) = (0, stack.topology().frame());
+    for step in steps {
+        let Step::Join(Join::Plus(weight), Operand::Layer(layer)) = *step else { return None };
+        let Ok(mix) = &stack.view(layer) else { return None };
+        for view in mix.views() {
+            if view.frame() != frame {
+                return None;
+            }
+            // Copying the slice whole would stall on the stores that have just made it.
+            let values = match view.values() {
+                Values::Fixed(values) => Values::Fixed(values.get(..frame.slots())?),
+                Values::Float(values) => Values::Float(values.get(..frame.slots())?),
+            };
+            *room.get_mut(count)? = (values, view.scale() * weight);
+            count += 1;
+        }
+    }
+    Some((&room[..count], per_cell))
+}
 
 impl Scorer {
     /// The best cell, or `None` to leave the question, and any error in it, to the general way.
@@ -40,29 +74,9 @@ impl Scorer {
         {
             return None;
         }
-        let (steps, per_cell) = match recipe.steps() {
-            [steps @ .., Step::Join(Join::Plus(by), Operand::Distance)] => (steps, Some(*by)),
-            steps => (steps, None),
-        };
-        let mut addends = [(Values::Fixed(&[]), 0.0); MAX_VIEWS];
-        let (mut count, slots) = (0, topology.frame().slots());
-        for step in steps {
-            let Step::Join(Join::Plus(weight), Operand::Layer(layer)) = *step else { return None };
-            let Ok(mix) = &stack.view(layer) else { return None };
-            for view in mix.views() {
-                if view.frame() != topology.frame() {
-                    return None;
-                }
-                // Copying the slice whole would stall on the stores that have just made it.
-                let values = match view.values() {
-                    Values::Fixed(values) => Values::Fixed(values.get(..slots)?),
-                    Values::Float(values) => Values::Float(values.get(..slots)?),
-                };
-                *addends.get_mut(count)? = (values, view.scale() * weight);
-                count += 1;
-            }
-        }
-        let (addends, open) = (&addends[..count], area.terrain.open_bits(area.class));
+        let mut room = [(Values::Fixed(&[]), 0.0); MAX_VIEWS];
+        let (addends, per_cell) = as_sum(recipe, stack, &mut room)?;
+        let (slots, open) = (topology.frame().slots(), area.terrain.open_bits(area.class));
         let asker = area.asker.map(|at| topology.cell(at).ok_or(())).transpose().ok()?;
         let (cell, score) = match area.extent {
             Extent::Disc { center, radius } if area.asker == Some(center) => {

@@ -16,22 +16,27 @@ pub(super) const SEAT_BITS: u32 = 14;
 pub(super) struct Stencil {
     key: Option<Key>,
     /// How many columns and rows it reaches to each side.
-    reach: usize,
+    pub(super) reach: usize,
     pub(super) blocks: Vec<Block>,
     /// The column and row of each block's start, from the centre.
-    corners: Vec<[i32; 2]>,
+    pub(super) corners: Vec<[i32; 2]>,
     pub(super) distances: Vec<Lanes>,
     /// Each cell's squared distance and then its seat: a tie goes to the least.
     pub(super) ranks: Vec<Lanes<i32>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Key {
-    radius: f32,
-    stride: u32,
-    kind: Kind,
-    /// Whether the centre is on a shifted line of hexes.
-    is_shifted: bool,
+pub(super) struct Key {
+    pub(super) radius: f32,
+    pub(super) stride: u32,
+    pub(super) kind: Kind,
+    pub(super) is_shifted: bool,
+}
+
+/// Whether a centre is on a shifted line of hexes.
+#[inline]
+pub(super) fn is_shifted(grid: &Grid, center: Cell) -> bool {
+    grid.kind().stagger().is_some_and(|lines| lines.is_shifted(grid.position(center)))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,9 +52,11 @@ impl Stencils {
     #[inline]
     pub(super) fn get(&mut self, grid: &Grid, center: Cell, radius: f32) -> Option<&Stencil> {
         let (kind, stride) = (grid.kind(), grid.frame().stride() as u32);
-        let is_shifted =
-            kind.stagger().is_some_and(|lines| lines.is_shifted(grid.position(center)));
-        let key = Key { radius, stride, kind, is_shifted };
+        self.find(Key { radius, stride, kind, is_shifted: is_shifted(grid, center) })
+    }
+
+    #[inline]
+    pub(super) fn find(&mut self, key: Key) -> Option<&Stencil> {
         match self.known.iter().position(|stencil| stencil.key == Some(key)) {
             Some(index) => self.known.get(index),
             None => self.add(key),
@@ -98,6 +105,15 @@ impl Stencil {
             })));
         }
         Some(())
+    }
+
+    /// Like `clone_from`, in the room that it has.
+    pub(super) fn copy(&mut self, other: &Self) {
+        (self.key, self.reach) = (other.key, other.reach);
+        self.blocks.clone_from(&other.blocks);
+        self.corners.clone_from(&other.corners);
+        self.distances.clone_from(&other.distances);
+        self.ranks.clone_from(&other.ranks);
     }
 
     /// Whether the disc round a cell meets no edge or seam.

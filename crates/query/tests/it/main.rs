@@ -2,6 +2,7 @@
 
 mod allocation;
 mod answers;
+mod batch;
 mod errors;
 mod explain;
 mod faults;

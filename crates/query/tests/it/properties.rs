@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use defilade_grid::{Class, Topology};
 use defilade_path::Flood;
-use defilade_query::{Area, Batch, Filter, Scorer, Spot};
-use defilade_simd::{level, levels, with_level};
+use defilade_query::{Area, Filter, Scorer, Spot};
+use defilade_simd::{levels, with_level};
 use defilade_testkit::{any_terrain, config};
 use defilade_vision::{Sight, line_of_sight};
 use proptest::collection::vec;
@@ -182,29 +182,6 @@ proptest! {
             cells.retain(|&(at, _)| world.terrain.is_open(at, Class::WALKING));
             let question = Question { world: &world, cells, asker: world.place(0), present: None };
             check(&world, &ops, &area, &question)?;
-        }
-    }
-}
-
-proptest! {
-    #![proptest_config(config(20))]
-
-    #[test]
-    fn a_batch_answers_as_one_thread_does_and_at_its_level(
-        (terrain, seed) in (any_terrain(24), any::<u64>()),
-        ops in any_ops(1, false),
-    ) {
-        let world = World::new(terrain, seed);
-        let (recipe, agents) = (recipe(&ops, &world), world.terrain.grid().positions());
-        let ask = |scorer: &mut Scorer, &at: &[i32; 2]| {
-            let best = scorer.best(&recipe, &world.stack, &Area::disc(&world.terrain, at, 5.0));
-            (best, format!("{:?}", level()))
-        };
-        let (mut batch, mut answers) = (Batch::new(), Vec::new());
-        for level in levels() {
-            with_level(level, || batch.map_into(&agents, &mut answers, ask));
-            let alone = |at| with_level(level, || ask(&mut Scorer::new(), at));
-            prop_assert_eq!(&answers, &agents.iter().map(alone).collect::<Vec<_>>());
         }
     }
 }

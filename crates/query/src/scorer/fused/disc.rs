@@ -30,8 +30,10 @@ impl Disc<'_> {
 }
 
 impl Pass for Disc<'_> {
+    type Output = Option<Best>;
+
     #[inline(always)]
-    fn best<S: Simd>(&mut self, simd: S, sum: impl Sum) -> Option<Best> {
+    fn read<S: Simd>(&mut self, simd: S, sum: impl Sum) -> Option<Best> {
         let Self { stencil, blocks, center, per_cell, open, .. } = *self;
         let start = |block: &Block| block.start.wrapping_add(center.index() as u32);
         let none = f32x16::splat(simd, f32::NEG_INFINITY);

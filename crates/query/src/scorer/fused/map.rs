@@ -26,8 +26,10 @@ impl Sweep<'_> {
 }
 
 impl Pass for Sweep<'_> {
+    type Output = Option<Best>;
+
     #[inline(always)]
-    fn best<S: Simd>(&mut self, simd: S, sum: impl Sum) -> Option<Best> {
+    fn read<S: Simd>(&mut self, simd: S, sum: impl Sum) -> Option<Best> {
         let mut leader = Leader { best: None, distance: f32::INFINITY, bar: f32::MIN };
         // If the asker's own cell ties for the lead, as on level ground, no other tie need be tried.
         if let Some(start) = self.asker.map(|cell| cell.index() as u32) {

@@ -4,7 +4,6 @@ use defilade_grid::Values;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16};
 
-use super::Best;
 use crate::scorer::kernel::load;
 
 /// A field's raw values, and what they are multiplied by.
@@ -55,19 +54,21 @@ impl<const N: usize> Sum for Fixed<'_, N> {
     }
 }
 
-/// A search for the best cell of a sum.
+/// Work that reads a sum.
 pub(super) trait Pass {
-    fn best<S: Simd>(&mut self, simd: S, sum: impl Sum) -> Option<Best>;
+    type Output;
+
+    fn read<S: Simd>(&mut self, simd: S, sum: impl Sum) -> Self::Output;
 }
 
 #[inline]
-pub(super) fn run(mut pass: impl Pass, addends: &[Addend<'_>]) -> Option<Best> {
+pub(super) fn run<P: Pass>(mut pass: P, addends: &[Addend<'_>]) -> P::Output {
     let pass = &mut pass;
     dispatch!(defilade_simd::level().token(), simd => match addends.len() {
-        1 if let Some(sum) = Fixed::<1>::new(addends) => pass.best(simd, sum),
-        2 if let Some(sum) = Fixed::<2>::new(addends) => pass.best(simd, sum),
-        3 if let Some(sum) = Fixed::<3>::new(addends) => pass.best(simd, sum),
-        4 if let Some(sum) = Fixed::<4>::new(addends) => pass.best(simd, sum),
-        _ => pass.best(simd, addends),
+        1 if let Some(sum) = Fixed::<1>::new(addends) => pass.read(simd, sum),
+        2 if let Some(sum) = Fixed::<2>::new(addends) => pass.read(simd, sum),
+        3 if let Some(sum) = Fixed::<3>::new(addends) => pass.read(simd, sum),
+        4 if let Some(sum) = Fixed::<4>::new(addends) => pass.read(simd, sum),
+        _ => pass.read(simd, addends),
     })
 }
