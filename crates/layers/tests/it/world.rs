@@ -41,6 +41,7 @@ pub(crate) struct World {
     pub(crate) assets: LayerId<Assets>,
     pub(crate) crowd: LayerId<Occupancy>,
     pub(crate) gold: LayerId<Resources>,
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only saves name it"))]
     pub(crate) ground: LayerId<Passability>,
 }
 

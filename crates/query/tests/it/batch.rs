@@ -58,7 +58,7 @@ proptest! {
 fn a_crowds_error_is_that_of_the_first_agent_who_fails() {
     let (terrain, stack, layer) = row(&[1.0, 2.0, 3.0]);
     let (recipe, area) = (Recipe::of(layer), |&at: &[i32; 2]| Area::disc(&terrain, at, 1.0));
-    let mut agents = vec![[0, 0]; 2000];
+    let agents = vec![[0, 0]; 2000];
     let (mut batch, mut spots) = (Batch::new(), Vec::new());
     batch.best_into(&recipe, &stack, &agents, &mut spots, area).unwrap();
     assert_eq!(
@@ -66,6 +66,7 @@ fn a_crowds_error_is_that_of_the_first_agent_who_fails() {
         [Some(([1, 0], 2f32.to_bits())); 2000]
     );
 
+    let mut agents = agents.clone();
     (agents[900], agents[1999]) = ([7, 0], [8, 0]);
     let off_map = QueryError::from(terrain.grid().locate([7, 0]).unwrap_err());
     assert_eq!(batch.best_into(&recipe, &stack, &agents, &mut spots, area), Err(off_map));
