@@ -18,7 +18,7 @@ pub struct Options {
     /// Play with no display, and print a summary
     #[arg(long)]
     pub headless: bool,
-    /// How many ticks the game plays by itself; in a window, before you take over
+    /// How many ticks the game plays by itself (in a window, before you take over)
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = value_parser!(u32).range(..=1_000_000))]
     pub ticks: Option<u32>,
@@ -28,6 +28,9 @@ pub struct Options {
     /// Draw the last tick to this file
     #[arg(long, value_name = "FILE", requires = "headless")]
     pub png: Option<PathBuf>,
+    /// Open the window with the game paused
+    #[arg(long, conflicts_with = "headless")]
+    pub paused: bool,
     /// The layer to show
     #[arg(long, value_name = "NAME", required = false)]
     pub layer: String,
@@ -71,6 +74,7 @@ pub fn play<D: Demo>(options: &Options, flags: D::Flags) -> Result<()> {
 fn window<D: Demo>(options: &Options, flags: D::Flags) -> Result<()> {
     let mut viewer = crate::Viewer::<D>::new(options.seed, flags)?.with_layer(&options.layer);
     viewer.playback.autoplay(options.ticks.unwrap_or(0))?;
+    viewer.paused = options.paused;
     viewer.open()
 }
 

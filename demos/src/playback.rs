@@ -32,10 +32,15 @@ impl<D: Demo> Playback<D> {
     /// If the game fails.
     pub fn tick(&mut self) -> Result<()> {
         self.game.advance()?;
-        let start = Instant::now();
-        self.game.think(D::ABOUT.tick)?;
-        self.ai_time = start.elapsed();
         self.ticks = self.ticks.saturating_add(1);
+        self.think(D::ABOUT.tick)
+    }
+
+    /// Lets the AI [think](Demo::think), and times it.
+    pub(crate) fn think(&mut self, elapsed: Duration) -> Result<()> {
+        let start = Instant::now();
+        self.game.think(elapsed)?;
+        self.ai_time = start.elapsed();
         Ok(())
     }
 
@@ -57,7 +62,7 @@ impl<D: Demo> Playback<D> {
         self.ticks
     }
 
-    /// The time that the AI took in the last tick.
+    /// The time that the AI took when it last thought.
     pub fn ai_time(&self) -> Duration {
         self.ai_time
     }

@@ -15,6 +15,7 @@ pub mod palette {
     pub const GREEN: Color = [20, 190, 125];
     pub const GREY: Color = [128, 136, 150];
     pub const INK: Color = [16, 19, 26];
+    pub const NIGHT: Color = [18, 28, 62];
     pub const ORANGE: Color = [255, 140, 20];
     pub const PURPLE: Color = [140, 75, 235];
     pub const RED: Color = [220, 40, 55];
@@ -44,6 +45,7 @@ pub(crate) enum Overlay {
     Route(Vec<[i32; 2]>),
     Line(Vec<[f32; 2]>),
     Shade { opacity: f32, cells: Vec<[i32; 2]> },
+    Arrows(Vec<[[i32; 2]; 2]>),
     Gauges(Vec<([f32; 2], f32)>),
     Label { at: [i32; 2], text: String },
 }
@@ -104,6 +106,11 @@ impl<'a> Scene<'a> {
         self.overlays.push((ink, Overlay::Shade { opacity, cells: cells.into_iter().collect() }));
     }
 
+    /// Adds a faint arrow for each step from one cell to the next. Only the window shows them.
+    pub fn arrows(&mut self, color: Color, steps: impl IntoIterator<Item = [[i32; 2]; 2]>) {
+        self.overlays.push((("", color), Overlay::Arrows(steps.into_iter().collect())));
+    }
+
     /// Adds a bar over each world point, filled from 0 to 1. Only the window shows them.
     pub fn gauges(&mut self, color: Color, bars: impl IntoIterator<Item = ([f32; 2], f32)>) {
         self.overlays.push((("", color), Overlay::Gauges(bars.into_iter().collect())));
@@ -140,7 +147,10 @@ impl<'a> Scene<'a> {
                 Overlay::Area(cells) => heat.with_area(':', key, cells),
                 Overlay::Route(cells) => heat.with_trail('*', key, cells),
                 Overlay::Line(points) => heat.with_line(key, points),
-                Overlay::Shade { .. } | Overlay::Gauges(_) | Overlay::Label { .. } => heat,
+                Overlay::Shade { .. }
+                | Overlay::Arrows(_)
+                | Overlay::Gauges(_)
+                | Overlay::Label { .. } => heat,
             }
         })
     }

@@ -3,6 +3,7 @@
 mod camera;
 mod legend;
 mod map;
+mod meter;
 mod overlays;
 mod panel;
 mod theme;
@@ -13,6 +14,7 @@ use anyhow::{Result, anyhow};
 use eframe::egui::{self, CentralPanel, Key, Panel, Pos2, Response, RichText, Sense, Ui};
 
 use self::camera::Camera;
+use self::meter::Meter;
 use self::panel::Widgets;
 use crate::{Controls, Demo, Input, Playback, Scene};
 
@@ -33,16 +35,16 @@ const STEERING: [(Key, Key, [i32; 2]); 4] = [
 pub struct Viewer<D: Demo> {
     /// The game in progress.
     pub playback: Playback<D>,
+    /// Whether the game stands still.
+    pub paused: bool,
     seed: u64,
     flags: D::Flags,
     layer: &'static str,
     camera: Camera,
-    paused: bool,
     speed: f32,
     /// Game time that has not been played yet, in seconds.
     owed: f32,
-    /// The AI's time in a tick, in milliseconds, smoothed so that it can be read.
-    ai_time: f32,
+    meter: Meter,
     hovered: Option<[i32; 2]>,
     error: Option<String>,
 }
@@ -62,7 +64,7 @@ impl<D: Demo> Viewer<D> {
             paused: false,
             speed: 1.0,
             owed: 0.0,
-            ai_time: 0.0,
+            meter: Meter::default(),
             hovered: None,
             error: None,
         })
@@ -120,8 +122,14 @@ impl<D: Demo> Viewer<D> {
 
     fn tick(&mut self) -> Result<()> {
         self.playback.tick()?;
-        let time = self.playback.ai_time().as_secs_f32() * 1e3;
-        self.ai_time += (time - self.ai_time) * if self.paused { 1.0 } else { 0.15 };
+        self.meter.add(self.playback.ai_time());
+        Ok(())
+    }
+
+    /// Lets the AI answer a change by the player, which is often its dearest work.
+    fn rethink(&mut self) -> Result<()> {
+        self.playback.think(Duration::ZERO)?;
+        self.meter.add(self.playback.ai_time());
         Ok(())
     }
 
@@ -142,8 +150,7 @@ impl<D: Demo> Viewer<D> {
     }
 
     fn send(&mut self, input: Input) {
-        let game = &mut self.playback.game;
-        let taken = game.input(input).and_then(|()| game.think(Duration::ZERO));
+        let taken = self.playback.game.input(input).and_then(|()| self.rethink());
         self.check(taken);
     }
 
@@ -152,15 +159,12 @@ impl<D: Demo> Viewer<D> {
         if ui.memory(|memory| memory.focused().is_some()) {
             return;
         }
-        let pressed = |key| ui.input(|input| input.key_pressed(key));
-        self.paused ^= pressed(Key::Space);
-        if pressed(Key::N) {
-            self.step();
-        }
+        // A slow frame may bring several presses of one key.
+        let presses = |key| ui.input(|input| input.num_presses(key));
+        self.paused ^= presses(Key::Space) % 2 == 1;
+        (0..presses(Key::N)).for_each(|_| self.step());
         for (arrow, letter, step) in STEERING {
-            if pressed(arrow) || pressed(letter) {
-                self.send(Input::Steer(step));
-            }
+            (0..presses(arrow) + presses(letter)).for_each(|_| self.send(Input::Steer(step)));
         }
     }
 
@@ -175,12 +179,14 @@ impl<D: Demo> Viewer<D> {
         widgets.choice("Layer", &mut self.layer, &layers);
         ui.separator();
 
-        let (game, mut widgets) = (&mut self.playback.game, Widgets::new(ui));
-        let mut result = game.controls(&mut widgets);
+        let mut widgets = Widgets::new(ui);
+        let mut result = self.playback.game.controls(&mut widgets);
         if widgets.was_used() {
-            result = result.and_then(|()| game.think(Duration::ZERO));
+            result = result.and_then(|()| self.rethink());
         }
         self.check(result);
+        ui.separator();
+        panel::help(ui, D::ABOUT.help.iter().chain(&HELP));
     }
 
     fn transport(&mut self, ui: &mut Ui) {
@@ -198,10 +204,9 @@ impl<D: Demo> Viewer<D> {
         }
     }
 
-    fn figures(&self, ui: &mut Ui) {
+    fn figures(&mut self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
-            let time = format!("{:.2} ms", self.ai_time);
-            panel::figure(ui, "AI time a tick", &time, theme::ACCENT);
+            self.meter.show(ui);
             for (name, value) in self.playback.game.summary() {
                 panel::figure(ui, name, &value, theme::BRIGHT);
             }
@@ -218,11 +223,8 @@ impl<D: Demo> Viewer<D> {
         strip.frame(theme::panel()).show(ui, |ui| {
             ui.horizontal_top(|ui| {
                 let width = ui.available_width();
-                panel::column(ui, 0.28 * width, |ui| legend::show(ui, self.layer, &scene, scale));
-                panel::column(ui, 0.43 * width, |ui| panel::explanation(ui, explanation));
-                panel::column(ui, 0.26 * width, |ui| {
-                    panel::help(ui, D::ABOUT.help.iter().chain(&HELP));
-                });
+                panel::column(ui, 0.41 * width, |ui| legend::show(ui, self.layer, &scene, scale));
+                panel::column(ui, 0.57 * width, |ui| panel::explanation(ui, explanation));
             })
         });
 

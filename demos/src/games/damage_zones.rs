@@ -12,6 +12,8 @@ use crate::{About, Controls, Demo, Input, NoFlags, Scene};
 
 const WIDTH: i32 = 48;
 const HEIGHT: i32 = 30;
+/// A route's cost counts its steps too. At this haste they only break ties.
+const LEAST_HASTE: f32 = 1e-4;
 
 /// The game.
 #[derive(Debug)]
@@ -22,8 +24,8 @@ pub struct DamageZones {
     router: Router,
     rng: Rng,
     zone: Zone,
-    /// How many cells the autopilot would fly to avoid one point of damage.
-    caution: f32,
+    /// The damage that the autopilot would take to save one step.
+    haste: f32,
     autopilot: bool,
     /// Where each enemy is, and its source.
     pub enemies: Vec<([i32; 2], SourceId)>,
@@ -118,8 +120,8 @@ impl Demo for DamageZones {
             stack,
             router: Router::new(),
             rng: Rng::with_seed(seed),
-            zone: Zone { peak: 10.0, radius: 7.0, falloff: 1.0 },
-            caution: 100.0,
+            zone: Zone { peak: 10.0, radius: 6.0, falloff: 1.0 },
+            haste: 0.0,
             autopilot: true,
             enemies: Vec::new(),
             ship: [1, HEIGHT / 2],
@@ -129,9 +131,13 @@ impl Demo for DamageZones {
             taken: 0.0,
             beacons: 0,
         };
-        while game.enemies.len() < 14 {
-            let at = [game.rng.i32(7..WIDTH - 7), game.rng.i32(1..HEIGHT - 1)];
-            game.toggle_enemy(at)?;
+        // The pickets are staggered, so that no straight way is safe.
+        for picket in 0..5 {
+            for row in (picket % 2 * 5..=HEIGHT).step_by(10) {
+                let row = (row + game.rng.i32(-3..=3)).clamp(1, HEIGHT - 2);
+                let column = 8 * (picket + 1) + game.rng.i32(-2..=2);
+                game.toggle_enemy([column, row])?;
+            }
         }
         Ok(game)
     }
@@ -139,7 +145,7 @@ impl Demo for DamageZones {
     fn think(&mut self, elapsed: Duration) -> Result<()> {
         self.stack.update(&self.space, elapsed)?;
         let request = Request::new(self.ship, self.beacon);
-        let danger = self.stack.mix([(self.damage, self.caution)])?;
+        let danger = self.stack.mix([(self.damage, 1.0 / self.haste.max(LEAST_HASTE))])?;
         self.course = self.router.find(&self.space, &request, danger)?.positions().to_vec();
         self.shortest = self.router.find(&self.space, &request, Mix::new())?.positions().to_vec();
         Ok(())
@@ -176,7 +182,7 @@ impl Demo for DamageZones {
                 self.stack[self.damage].replace(id, source)?;
             }
         }
-        panel.slider("Caution", &mut self.caution, 0.0..=100.0, 0.1);
+        panel.slider("Autopilot's haste", &mut self.haste, 0.0..=20.0, 0.5);
         panel.toggle("Autopilot", &mut self.autopilot);
         if panel.button("Remove all enemies") {
             self.enemies.clear();
@@ -190,22 +196,22 @@ impl Demo for DamageZones {
         let mut scene = if layer == "damage" {
             Scene::new(&self.space, damage)
         } else {
-            // A field's distance counts the steps too, so they are made to count for next to nothing.
-            let field =
-                FlowField::new(&self.space, &Goals::new([self.beacon]), damage.scaled(1e5))?;
-            Scene::new(&self.space, field.to_field(0.0).view().scaled(1e-5))
+            let danger = damage.scaled(1.0 / LEAST_HASTE);
+            let field = FlowField::new(&self.space, &Goals::new([self.beacon]), danger)?;
+            Scene::new(&self.space, field.to_field(0.0).view().scaled(LEAST_HASTE))
         };
         scene.route(("shortest way", GREY), self.shortest.iter().copied());
         scene.route(("autopilot's way", GREEN), self.course.iter().copied());
         scene.markers(("enemy", INK), Shape::Triangle, self.enemies.iter().map(|&(at, _)| at));
         scene.markers(("beacon", YELLOW), Shape::Star, [self.beacon]);
-        scene.markers(("your ship", BLUE), Shape::Diamond, [self.ship]);
+        let ship = self.space.grid().center_of(self.ship);
+        scene.tokens(("your ship", BLUE), Shape::Diamond, 0.55, [ship]);
         Ok(scene)
     }
 
     fn explain(&self, layer: &str, at: [i32; 2]) -> Result<String> {
         if layer != "damage" {
-            let danger = self.stack.mix([(self.damage, 1e5)])?;
+            let danger = self.stack.mix([(self.damage, 1.0 / LEAST_HASTE)])?;
             let route = Route::find(&self.space, at, self.beacon, danger)?;
             let (steps, harm) = (route.length(), self.harm(route.positions()));
             return Ok(format!(

@@ -149,7 +149,7 @@ impl FrontLine {
             ticks: 0,
             decay,
             blend,
-            turret_range: 6.0,
+            turret_range: 6.5,
             wariness: 0.2,
             tool: Some(Role::Soldier),
             pieces: Vec::new(),
@@ -172,7 +172,7 @@ impl FrontLine {
         Ok(game)
     }
 
-    /// Red's influence less blue's at a position.
+    /// The stronger side's influence at a position: positive for red, negative for blue.
     pub fn balance_at(&self, at: [i32; 2]) -> f32 {
         self.stack[self.balance].get(at).unwrap_or(0.0)
     }

@@ -8,13 +8,13 @@ use defilade::prelude::*;
 use defilade::vision::Method;
 use fastrand::Rng;
 
-use crate::palette::{BLUE, GREEN, INK, ORANGE, PURPLE};
+use crate::palette::{BLUE, GREEN, NIGHT, ORANGE, PURPLE, YELLOW};
 use crate::{About, Color, Controls, Demo, Input, NoFlags, Scene};
 
 const RADIUS: u32 = 11;
 const BLOCKED_SHARE: f32 = 0.13;
 const HIGHEST: i16 = 4;
-const EARTH: Color = [125, 85, 30];
+const EARTH: Color = [150, 95, 35];
 
 /// The game.
 #[derive(Debug)]
@@ -80,8 +80,8 @@ fn only_in<'a>(one: &'a [[i32; 2]], other: &'a [[i32; 2]]) -> impl Iterator<Item
 impl Demo for HexVision {
     const ABOUT: About = About {
         name: "hex-vision",
-        blurb: "Click a hex to see what it sees. Exact sight is symmetric. The ring method, which \
-                draws lines to the ring at the range, sees a little more and is not.",
+        blurb: "Click a hex to see what it sees. With exact sight, what you see sees you. The \
+                ring method draws a line to each hex at the range, and makes no such promise.",
         help: &[
             ("Left click", "look from a hex"),
             ("Right click", "add or remove a wall"),
@@ -200,6 +200,8 @@ impl Demo for HexVision {
         let mut scene = Scene::new(&self.terrain, &values);
         if layer == "distance-seen" {
             scene = scene.with_range(0.0, (2.0 * self.range).max(1.0));
+            let hidden = grid.positions().into_iter().filter(|at| !self.seen().contains(at));
+            scene.shade(("hidden", NIGHT), 0.5, hidden);
         }
         for level in (1..=HIGHEST).filter(|_| self.heights) {
             let is_high = |&at: &_| self.terrain.get(at).is_some_and(|tile| tile.height() >= level);
@@ -207,7 +209,7 @@ impl Demo for HexVision {
         }
         let seen_walls = self.seen().iter().copied().filter(|&at| self.is_wall(at));
         scene.shade(("seen wall", ORANGE), 0.3, seen_walls);
-        scene.area(("seen", BLUE), self.seen().iter().copied());
+        scene.area(("seen", YELLOW), self.seen().iter().copied());
         if self.compare {
             let centers = |one, other| only_in(one, other).map(|at| grid.center_of(at));
             scene.tokens(
@@ -223,14 +225,14 @@ impl Demo for HexVision {
                 centers(&self.exact, &self.ring),
             );
         }
-        scene.tokens(("viewer", INK), Shape::Circle, 0.3, [grid.center(viewer)]);
+        scene.tokens(("viewer", BLUE), Shape::Circle, 0.33, [grid.center(viewer)]);
         Ok(scene)
     }
 
     fn explain(&self, _: &str, at: [i32; 2]) -> Result<String> {
         let [hex, from] = [at, self.viewer].map(|at| Stagger::OddR.hex(at));
         let height = self.terrain.get(at).map_or(0, Tile::height);
-        let mut text = format!("{at:?}: {} steps away, at height {height}", hex.distance(from));
+        let mut text = format!("{at:?}: distance {}, height {height}", hex.distance(from));
         for (name, method) in [("exact sight", Method::Exact), ("ring method", Method::Ring)] {
             let sight = self.sight().with_method(method);
             let seen = line_of_sight(&self.terrain, self.viewer, at, sight)?;

@@ -28,7 +28,7 @@ const ROSTER: [(Job, usize); 4] =
     [(Job::Scout, 1), (Job::Expand, 1), (Job::Defend, 4), (Job::Attack, 4)];
 const TRAINING_TICKS: u32 = 40;
 const WEAPON_RANGE: f32 = 4.0;
-const SIGHT_RANGE: f32 = 7.0;
+const SIGHT_RANGE: f32 = 7.5;
 const UNIT_HEALTH: f32 = 25.0;
 const BASE_HEALTH: f32 = 150.0;
 
@@ -155,12 +155,15 @@ impl Strategist {
     /// The AI: updates the layers, picks blue's goals and finds a step for each unit without one.
     fn decide(&mut self, elapsed: Duration) -> Result<()> {
         self.staff.update(&self.terrain, elapsed)?;
-        for (job, goal) in Job::ALL.into_iter().zip(&mut self.goals) {
-            *goal = self.staff.choose(&self.terrain, job, *goal)?;
+        for job in Job::ALL {
+            let area = Staff::area(&self.terrain, job, self.origin(job), self.goals[job as usize]);
+            self.goals[job as usize] = self.staff.choose(job, &area)?;
         }
+        // All units step round each other, and blue's keep clear of the threats that it knows of.
         let (threat, scale) = self.staff.threat();
-        let wary = self.staff.stack.mix([(threat, scale * self.staff.settings.caution)])?;
-        let heedless = Mix::new();
+        let crowd = (self.staff.occupancy.into(), 2.0);
+        let wary = self.staff.stack.mix([crowd, (threat, scale * self.staff.settings.caution)])?;
+        let heedless = self.staff.stack.mix([crowd])?;
         for unit in self.troopers.iter_mut().filter(|unit| unit.next.is_none()) {
             let (goal, danger) = match unit.side {
                 BLUE => (self.goals[unit.job as usize].unwrap_or(HOMES[0]), &wary),
@@ -175,6 +178,12 @@ impl Strategist {
             };
         }
         Ok(())
+    }
+
+    /// Where a job's distances are measured from: blue's home, or for scouting, the scout.
+    fn origin(&self, job: Job) -> [i32; 2] {
+        let scout = self.troopers.iter().find(|unit| (unit.side, unit.job) == (BLUE, Job::Scout));
+        scout.filter(|_| job == Job::Scout).map_or(HOMES[0], |scout| scout.at)
     }
 
     fn found(&mut self, side: Faction, at: [i32; 2]) -> Result<()> {
@@ -258,10 +267,14 @@ impl Strategist {
     }
 
     fn march(&mut self, index: usize, is_firing: bool) -> Result<()> {
-        let Trooper { job, at, next, stride, ids, .. } = self.troopers[index];
-        let holds = is_firing && matches!(job, Job::Attack | Job::Defend);
+        let Trooper { side, job, at, next, stride, ids, .. } = self.troopers[index];
+        let is_ahead =
+            |other: &Trooper| (other.side, other.job, Some(other.at)) == (side, job, next);
+        let holds = is_firing && matches!(job, Job::Attack | Job::Defend)
+            || self.troopers.iter().any(is_ahead);
         let Staff { stack, combat, visibility, occupancy, .. } = &mut self.staff;
         let Some(next) = next.filter(|_| !holds) else {
+            self.troopers[index].next = None;
             return Ok(stack[*combat].set_velocity(ids.0, [0.0; 2])?);
         };
         let (grid, unit) = (self.terrain.grid(), &mut self.troopers[index]);

@@ -128,9 +128,22 @@ impl Creep {
     }
 }
 
+/// A map that is crossed by three ridges of rock, each with two gaps.
+fn ridges(rng: &mut Rng) -> Result<Terrain> {
+    let mut maze = Terrain::new(Grid::squares(WIDTH as u32, HEIGHT as u32)?);
+    for (x, rows) in [(11, [3, 18]), (23, [9, 23]), (35, [2, 16])] {
+        let gaps = rows.map(|row| row + rng.i32(-1..=1)).map(|first| first..first + 4);
+        for y in (0..HEIGHT).filter(|y| !gaps.iter().any(|gap| gap.contains(y))) {
+            maze.set([x, y], Tile::WALL)?;
+        }
+    }
+    Ok(maze)
+}
+
 impl TowerDefense {
     fn start(seed: u64, flags: &Flags) -> Result<Self> {
-        let maze = Terrain::new(Grid::squares(WIDTH as u32, HEIGHT as u32)?);
+        let mut rng = Rng::with_seed(seed);
+        let maze = ridges(&mut rng)?;
         let mut stack = Stack::new(&maze);
         let mut game = Self {
             threat: stack.add("threat", Influence::new(&maze))?,
@@ -138,7 +151,7 @@ impl TowerDefense {
             steering: Steering::new(&maze, flags.method)?,
             maze,
             stack,
-            rng: Rng::with_seed(seed),
+            rng,
             range: 4.5,
             falloff: 2.0,
             fear: 1.0,
@@ -153,7 +166,7 @@ impl TowerDefense {
             lives: 100,
             kills: 0,
         };
-        (0..12).try_for_each(|_| game.build_anywhere())?;
+        (0..10).try_for_each(|_| game.build_by_the_way())?;
         game.scatter()?;
         Ok(game)
     }
@@ -225,9 +238,17 @@ impl TowerDefense {
         Ok(objection)
     }
 
-    /// Tries a tower in one of a few columns, which grow into the walls of a maze.
-    fn build_anywhere(&mut self) -> Result<()> {
-        let at = [8 * self.rng.i32(1..WIDTH / 8), self.rng.i32(0..HEIGHT)];
+    /// The cheapest ways out, whatever method the creeps are using.
+    fn flow_field(&self) -> Result<FlowField> {
+        let danger = self.stack.mix([(self.threat, self.fear)])?;
+        Ok(FlowField::new(&self.maze, &Goals::new([EXIT]), danger)?)
+    }
+
+    /// Stands in for the player: tries a tower somewhere beside the creeps' way.
+    fn build_by_the_way(&mut self) -> Result<()> {
+        let way: Vec<_> = self.flow_field()?.follow(GATE).collect();
+        let [x, y] = self.rng.choice(way).unwrap_or(GATE);
+        let at = [x.clamp(4, WIDTH - 5), y + self.rng.i32(-2..=2)];
         self.build(at).map(drop)
     }
 

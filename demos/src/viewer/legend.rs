@@ -33,7 +33,7 @@ pub(super) fn show(ui: &mut Ui, layer: &str, scene: &Scene<'_>, scale: Scale) {
 }
 
 fn color_bar(ui: &mut Ui, scale: Scale) {
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - 20.0, 32.0), Sense::hover());
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - 36.0, 32.0), Sense::hover());
     let [low, high] = scale.range();
     let mut bar = Mesh::default();
     for band in 0..=BANDS {

@@ -17,7 +17,8 @@ pub(super) fn paint(painter: &Painter, camera: &Camera, scene: &Scene<'_>, scale
     let (grid, pitch) = (scene.terrain.grid(), camera.pitch());
     painter.rect_filled(painter.clip_rect(), 0, theme::STAGE);
     let in_view = painter.clip_rect().expand(pitch);
-    let border = Stroke::new(1.0, Color32::from_black_alpha(14));
+    let has_slopes = grid.kind().stagger().is_some();
+    let border = Stroke::new(1.0, Color32::from_black_alpha(if has_slopes { 45 } else { 11 }));
     let (mut cells, mut on_top) = (Mesh::default(), Vec::new());
     let mut numbers = Vec::new();
     grid.for_each_cell(|cell| {
@@ -36,12 +37,12 @@ pub(super) fn paint(painter: &Painter, camera: &Camera, scene: &Scene<'_>, scale
         if pitch >= BORDER_PITCH {
             let outline = camera.outline(grid, at);
             // A mesh has jagged slopes, which a line of its own colour hides.
-            if grid.kind().stagger().is_some() {
+            if has_slopes {
                 on_top.push(Shape::closed_line(outline.clone(), Stroke::new(1.0, fill)));
             }
             on_top.push(Shape::closed_line(outline, border));
         }
-        if pitch >= NUMBER_PITCH && is_open && value.is_finite() && value != 0.0 {
+        if pitch >= NUMBER_PITCH && is_open && value.is_finite() && value.abs() >= 0.005 {
             numbers.push((center, value, theme::ink_on(fill)));
         }
     });

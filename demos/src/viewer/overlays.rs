@@ -45,6 +45,14 @@ pub(super) fn paint(
             Overlay::Shade { opacity, cells } => {
                 tint(painter, camera, grid, cells, color.gamma_multiply(*opacity));
             }
+            Overlay::Arrows(steps) => {
+                for [from, to] in steps {
+                    let (at, ahead) = (center(from), (center(to) - center(from)).normalized());
+                    let [ahead, aside] = [0.1 * ahead, 0.16 * ahead.rot90()].map(|way| way * pitch);
+                    let chevron = vec![at - ahead + aside, at + ahead, at - ahead - aside];
+                    painter.line(chevron, Stroke::new(0.4 * width, color.gamma_multiply(0.3)));
+                }
+            }
             Overlay::Gauges(bars) => {
                 for &(point, share) in bars {
                     gauge(painter, camera.to_screen(point), pitch.max(10.0), share, color);
@@ -86,7 +94,12 @@ fn gauge(painter: &Painter, over: Pos2, pitch: f32, share: f32, color: Color32) 
 fn label(painter: &Painter, above: Pos2, text: &str, color: Color32) {
     let ink = theme::ink_on(color);
     let words = painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), ink);
-    let rect = Align2::CENTER_BOTTOM.anchor_size(above, words.size());
+    let mut rect = Align2::CENTER_BOTTOM.anchor_size(above, words.size());
+    // At the map's edge it is moved in, unless its cell is out of view.
+    let room = painter.clip_rect().shrink2(words.size() / 2.0 + vec2(7.0, 3.0));
+    if painter.clip_rect().expand(20.0).contains(above) && room.is_positive() {
+        rect.set_center(room.clamp(rect.center()));
+    }
     painter.rect_filled(rect.expand2(vec2(5.0, 1.0)), 4, color);
     painter.galley(rect.min, words, ink);
 }
@@ -101,7 +114,8 @@ pub(super) fn tokens(
     if points.len() > CROWD {
         let mut specks = Mesh::default();
         for &point in points {
-            specks.add_colored_rect(Rect::from_center_size(point, Vec2::splat(radius)), color);
+            specks
+                .add_colored_rect(Rect::from_center_size(point, Vec2::splat(0.8 * radius)), color);
         }
         painter.add(specks);
         return;

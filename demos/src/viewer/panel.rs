@@ -96,7 +96,7 @@ pub(super) fn figure(ui: &mut Ui, name: &str, value: &str, color: Color32) {
     );
     text.append(value, 0.0, TextFormat::simple(FontId::monospace(15.0), color));
     ui.add(Label::new(text).extend());
-    ui.add_space(18.0);
+    ui.add_space(12.0);
 }
 
 pub(super) fn column(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
@@ -117,7 +117,7 @@ pub(super) fn explanation(ui: &mut Ui, text: Option<String>) {
         ui.label("Point at a cell to see why it has its value.");
         return;
     };
-    let text = RichText::new(text.trim_end()).monospace().size(11.0).color(theme::BRIGHT);
+    let text = RichText::new(text.trim_end()).monospace().size(11.5).color(theme::BRIGHT);
     ScrollArea::both().auto_shrink(false).show(ui, |ui| ui.add(Label::new(text).extend()));
 }
 

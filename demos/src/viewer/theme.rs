@@ -10,7 +10,7 @@ pub(super) const DIM: Color32 = Color32::from_rgb(145, 155, 173);
 pub(super) const STAGE: Color32 = Color32::from_rgb(16, 19, 26);
 pub(super) const WALL: Color32 = Color32::from_rgb(52, 59, 74);
 /// Ground that cannot be entered but can be seen across.
-pub(super) const WATER: Color32 = Color32::from_rgb(92, 148, 168);
+pub(super) const WATER: Color32 = Color32::from_rgb(64, 156, 178);
 const PANEL: Color32 = Color32::from_rgb(26, 30, 40);
 
 pub(super) fn color([red, green, blue]: Color) -> Color32 {

@@ -15,7 +15,7 @@ fn cells() -> impl Iterator<Item = [i32; 2]> {
 fn zones_weaken_with_distance_and_add_up() {
     let game = played::<DamageZones>(2, 0).game;
     for at in cells() {
-        let share = |&(enemy, _): &_| 10.0 * (1.0 - distance(enemy, at) / 7.0).max(0.0);
+        let share = |&(enemy, _): &_| 10.0 * (1.0 - distance(enemy, at) / 6.0).max(0.0);
         let sum: f32 = game.enemies.iter().map(share).sum();
         assert!((game.damage_at(at) - sum).abs() < 0.01, "{at:?}");
     }

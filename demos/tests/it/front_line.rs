@@ -83,7 +83,7 @@ fn turrets_mark_their_range() {
         game.pieces.iter().filter(|piece| (piece.side, piece.role) == (Side::Red, Role::Turret));
     // No wall stands in the first 15 columns.
     for at in game.terrain.grid().positions().into_iter().filter(|at| at[0] < 15) {
-        let in_range = turrets.clone().any(|turret| distance(turret.at, at) <= 6.0);
+        let in_range = turrets.clone().any(|turret| distance(turret.at, at) <= 6.5);
         assert_eq!(game.detects(Side::Red, at), in_range, "{at:?}");
     }
 }

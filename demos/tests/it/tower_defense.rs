@@ -68,8 +68,7 @@ fn by_every_method_creeps_keep_out_of_towers_and_towers_aim_at_the_thickest_crow
 
 #[test]
 fn interruptible_searches_are_spread_over_ticks() {
-    let backlog =
-        |playback: &Playback<TowerDefense>| figure(&playback.game, "Waiting for a search");
+    let backlog = |playback: &Playback<TowerDefense>| figure(&playback.game, "Waiting");
     let start = |method| Playback::new(1, &Flags { method, creeps: Some(200) }).unwrap();
     assert_eq!(backlog(&start(Method::AStar)), "0");
     let mut playback = start(Method::Interruptible);

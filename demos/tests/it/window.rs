@@ -4,7 +4,7 @@ mod games;
 mod viewer;
 
 use defilade::prelude::*;
-use defilade_demos::{Demo, Playback, Viewer};
+use defilade_demos::{Demo, Viewer};
 use eframe::egui::accesskit::Role;
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
@@ -17,13 +17,9 @@ impl<D: Demo> Window<D> {
     /// The demo, paused before its first tick.
     pub(crate) fn with_flags(flags: D::Flags) -> Self {
         let builder = Harness::builder().with_size([1280.0, 840.0]).with_step_dt(1.0 / 1000.0);
-        let fresh = Playback::new(1, &flags).unwrap();
-        let viewer = Viewer::<D>::new(1, flags).unwrap();
-        let mut window = Self(builder.build_ui_state(|ui, viewer| viewer.show(ui), viewer));
-        window.press("Pause");
-        // The first frames may have played a tick.
-        window.0.state_mut().playback = fresh;
-        window
+        let mut viewer = Viewer::<D>::new(1, flags).unwrap();
+        viewer.paused = true;
+        Self(builder.build_ui_state(|ui, viewer| viewer.show(ui), viewer))
     }
 
     pub(crate) fn open() -> Self

@@ -7,7 +7,7 @@ use defilade::draw::Shape;
 use defilade::prelude::*;
 
 use super::{FrontLine, Role, Side, TICK};
-use crate::palette::{BLUE, GREY, RED, YELLOW};
+use crate::palette::{BLUE, GREEN, GREY, RED, YELLOW};
 use crate::{About, Controls, Demo, Input, NoFlags, Scene};
 
 impl FrontLine {
@@ -115,7 +115,7 @@ impl Demo for FrontLine {
     fn scene(&self, layer: &str) -> Result<Scene<'_>> {
         let grid = self.terrain.grid();
         let scores = self.recipe(layer)?.scores(&self.stack, &Area::map(&self.terrain))?;
-        let mut scene = Scene::new(&self.terrain, &scores.to_field(0.0)).with_range(-2.0, 2.0);
+        let mut scene = Scene::new(&self.terrain, &scores.to_field(0.0)).with_range(-2.5, 2.5);
         for (side, ink) in [(Side::Red, ("red watches", RED)), (Side::Blue, ("blue watches", BLUE))]
         {
             scene.area(ink, grid.positions().into_iter().filter(|&at| self.detects(side, at)));
@@ -149,7 +149,7 @@ impl Demo for FrontLine {
             .pieces
             .iter()
             .map(|piece| (grid.center_of(piece.at), piece.health / piece.role.health()));
-        scene.gauges(YELLOW, health.filter(|&(_, share)| share < 1.0));
+        scene.gauges(GREEN, health.filter(|&(_, share)| share < 1.0));
         Ok(scene)
     }
 
@@ -165,7 +165,7 @@ impl Demo for FrontLine {
         let why = self.recipe(layer)?.explain(&self.stack, &Area::map(&self.terrain), at)?;
         let [red, blue] = self.armies.map(|army| self.stack[army.presence].get(at).unwrap_or(0.0));
         Ok(format!(
-            "{}\nOn their own, red gives {red:.3} and blue {blue:.3}.",
+            "{}\nRed gives {red:.3} and blue {blue:.3}. The stronger holds the cell.",
             why.to_string().trim_end()
         ))
     }

@@ -9,7 +9,7 @@ use defilade::prelude::*;
 
 use super::staff::Staff;
 use super::{BLUE, FORD, Job, RED, Strategist, TICK, UNIT_HEALTH, WALL};
-use crate::palette::{self, GREEN, GREY, INK, ORANGE, PURPLE, WHITE, YELLOW};
+use crate::palette::{self, GREEN, GREY, NIGHT, ORANGE, PURPLE, WHITE, YELLOW};
 use crate::{About, Color, Controls, Demo, Input, NoFlags, Scene};
 
 /// Each job's layer, and the colour of its goal.
@@ -20,7 +20,7 @@ const CLASSES: [(Class, &str, Shape); 3] = [
     (Class::TRACKED, "tank", Shape::Square),
     (Class::FLYING, "flier", Shape::Triangle),
 ];
-const SHALLOWS: Color = [92, 148, 168];
+const SHALLOWS: Color = [64, 156, 178];
 
 impl Strategist {
     /// How well blue knows a position.
@@ -42,7 +42,8 @@ impl Strategist {
         Ok(match JOBS.iter().position(|&(name, _)| name == layer) {
             Some(index) => {
                 let job = Job::ALL[index];
-                (self.staff.desirability(job), Staff::area(&self.terrain, job, self.goals[index]))
+                let area = Staff::area(&self.terrain, job, self.origin(job), self.goals[index]);
+                (self.staff.desirability(job), area)
             }
             None => (self.staff.reading(layer)?, Area::map(&self.terrain).with_walls()),
         })
@@ -69,9 +70,13 @@ impl Strategist {
             all().filter(|&at| self.terrain.get(at) == Some(FORD)),
         );
         let fogs =
-            [(Knowledge::Explored, "out of sight", 0.22), (Knowledge::Unknown, "unknown", 0.55)];
+            [(Knowledge::Explored, "out of sight", 0.17), (Knowledge::Unknown, "unknown", 0.5)];
         for (knowledge, name, opacity) in fogs.into_iter().filter(|_| !self.reveal) {
-            scene.shade((name, INK), opacity, all().filter(|&at| self.knowledge(at) == knowledge));
+            scene.shade(
+                (name, NIGHT),
+                opacity,
+                all().filter(|&at| self.knowledge(at) == knowledge),
+            );
         }
         scene.area(
             ("choke", PURPLE),
@@ -95,13 +100,8 @@ impl Strategist {
     }
 
     fn draw_units(&self, scene: &mut Scene<'_>) {
-        // Units may share a cell, so each is drawn a little off its middle.
-        let point = |index: usize, at| {
-            let [x, y] = self.terrain.grid().center_of(at);
-            [x + 0.3 * ((index % 3) as f32 - 1.0), y + 0.3 * ((index / 3 % 3) as f32 - 1.0)]
-        };
-        let units =
-            self.troopers.iter().enumerate().map(|(index, unit)| (point(index, unit.at), unit));
+        let grid = self.terrain.grid();
+        let units = self.troopers.iter().map(|unit| (grid.center_of(unit.at), unit));
         let shown =
             units.filter(|(_, unit)| self.reveal || self.knowledge(unit.at) == Knowledge::Visible);
         for (class, name, shape) in CLASSES {
@@ -118,7 +118,7 @@ impl Strategist {
             }
         }
         let health = shown.map(|(point, unit)| (point, unit.health / UNIT_HEALTH));
-        scene.gauges(YELLOW, health.filter(|&(_, share)| share < 1.0));
+        scene.gauges(GREEN, health.filter(|&(_, share)| share < 1.0));
     }
 }
 

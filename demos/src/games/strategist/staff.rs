@@ -11,11 +11,12 @@ use defilade::layers::{
 use defilade::prelude::*;
 use defilade::query::{Term, answers};
 
-use super::world::HOMES;
 use super::{BLUE, Job};
 
 /// The widths of the cells on which the threat can be worked out, in cells of the map.
 pub(super) const CELL_SIZES: [u32; 3] = [1, 2, 4];
+/// The sum of the blur's weights, by which a spread is brought back to its input's scale.
+const BLUR_SUM: f32 = 17.0;
 /// A refresh period that never comes round.
 const NEVER: Duration = Duration::from_secs(u32::MAX as u64);
 
@@ -46,6 +47,8 @@ pub(super) struct Staff {
     pub(super) occupancy: LayerId<Occupancy>,
     pub(super) passability: LayerId<Passability>,
     chokes: LayerId<Field>,
+    /// How much unexplored ground lies round each cell.
+    unknown: LayerRef,
     /// Where the known enemies could soon strike, at each of the [`CELL_SIZES`].
     threats: [LayerRef; 3],
     pub(super) regions: Regions,
@@ -65,6 +68,8 @@ impl Staff {
         let deaths = BodyCount::new(terrain, &factions).with_spread(Curve::Linear, 5.0)?;
 
         let blur = Template::new(Curve::Linear, 4.0)?.with_world_units();
+        let unknown = Spread::new(terrain, visibility.channel(Sighting::Unknown(BLUE)), &blur)?;
+        let unknown = stack.add("unknown nearby", unknown)?.into();
         let fine = stack.add("threat", Spread::new(terrain, fog, &blur)?)?;
         let mut coarse = |size: u32| -> Result<LayerRef> {
             let mut coarsening = Coarsening::new(terrain, size)?;
@@ -80,6 +85,7 @@ impl Staff {
             occupancy: stack.add("occupancy", Occupancy::new(terrain, &factions))?,
             passability: stack.add("passability", Passability::new(terrain))?,
             chokes: stack.add("chokes", Field::new(terrain.grid().frame()))?,
+            unknown,
             combat,
             visibility,
             fog,
@@ -135,10 +141,10 @@ impl Staff {
     pub(super) fn threat(&self) -> (LayerRef, f32) {
         // A spread sums its cells, and there are fewer of the larger ones.
         let size = CELL_SIZES[self.settings.cell_size] as f32;
-        (self.threats[self.settings.cell_size], size * size / 17.0)
+        (self.threats[self.settings.cell_size], size * size / BLUR_SUM)
     }
 
-    /// How desirable each cell is for a job. Only what blue has seen counts.
+    /// How desirable each cell is for a job. Only ground that blue has explored counts.
     pub(super) fn desirability(&self, job: Job) -> Recipe {
         let Settings { greed, caution, grief, .. } = self.settings;
         let (threat, scale) = self.threat();
@@ -147,8 +153,8 @@ impl Staff {
         let our_assets = self.assets.channel(Whose::Own(BLUE));
         let recipe = match job {
             Job::Attack => Recipe::new()
+                .require(explored, 1.0..)
                 .plus(self.assets.channel(Whose::Enemy(BLUE)), greed)
-                .mask(explored)
                 .plus(self.combat.channel(Strength::own(BLUE)), 0.05)
                 .plus(threat, -0.3 * caution * scale)
                 .plus(our_dead, -grief)
@@ -160,39 +166,39 @@ impl Staff {
                 .plus(our_dead, 0.2 * grief)
                 .prefer_near(0.02),
             Job::Expand => Recipe::new()
+                .require(explored, 1.0..)
                 .plus(self.resources, 0.01 * greed)
                 .plus(self.assets, -2.0)
-                .mask(explored)
                 .plus(threat, -caution * scale)
                 .plus(our_dead, -grief)
                 .prefer_near(0.02),
             Job::Scout => Recipe::new()
                 .plus(self.visibility.channel(Sighting::UnseenFor(BLUE)), 0.05 * greed)
-                .plus(self.visibility.channel(Sighting::Unknown(BLUE)), greed)
+                .plus(self.unknown, greed / BLUR_SUM)
                 .plus(self.fog.channel(Strength::enemy(BLUE).against(Class::FLYING)), -caution)
                 .plus(our_dead, -grief)
-                .prefer_near(0.01),
+                .prefer_near(0.03),
         };
         // The bonus keeps a goal from flitting between cells that are much alike.
         recipe.prefer_present(0.15)
     }
 
-    /// The cells that a job's units could stand on, as seen from blue's home.
-    pub(super) fn area(terrain: &Terrain, job: Job, present: Option<[i32; 2]>) -> Area<'_> {
-        Area::map(terrain).with_class(job.class()).with_asker(HOMES[0]).with_present(present)
-    }
-
-    pub(super) fn choose(
-        &mut self,
+    /// The cells that a job's units could stand on.
+    pub(super) fn area(
         terrain: &Terrain,
         job: Job,
+        origin: [i32; 2],
         present: Option<[i32; 2]>,
-    ) -> Result<Option<[i32; 2]>> {
-        let (recipe, area) = (self.desirability(job), Self::area(terrain, job, present));
+    ) -> Area<'_> {
+        Area::map(terrain).with_class(job.class()).with_asker(origin).with_present(present)
+    }
+
+    /// The best goal for a job.
+    pub(super) fn choose(&mut self, job: Job, area: &Area<'_>) -> Result<Option<[i32; 2]>> {
         let spot = if self.settings.ready_answers {
-            self.ready_answer(job, &area)?
+            self.ready_answer(job, area)?
         } else {
-            self.scorer.best(&recipe, &self.stack, &area)?
+            self.scorer.best(&self.desirability(job), &self.stack, area)?
         };
         Ok(spot.map(|spot| spot.at))
     }

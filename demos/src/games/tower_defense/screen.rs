@@ -7,15 +7,10 @@ use defilade::draw::Shape;
 use defilade::prelude::*;
 
 use super::{CROWD, Creep, EXIT, Flags, GATE, Method, RELOAD_TICKS, TICK, TowerDefense};
-use crate::palette::{BLUE, GREEN, PURPLE, WHITE, YELLOW};
+use crate::palette::{BLUE, GREEN, INK, PURPLE, YELLOW};
 use crate::{About, Controls, Demo, Input, Scene};
 
 impl TowerDefense {
-    fn flow_field(&self) -> Result<FlowField> {
-        let danger = self.stack.mix([(self.threat, self.fear)])?;
-        Ok(FlowField::new(&self.maze, &Goals::new([EXIT]), danger)?)
-    }
-
     fn point_of(&self, creep: &Creep) -> [f32; 2] {
         let [from, to] = [creep.at, creep.to].map(|at| self.maze.grid().center_of(at));
         let share = creep.walked / creep.step_length();
@@ -49,7 +44,7 @@ impl Demo for TowerDefense {
     }
 
     fn autoplay(&mut self, tick: u32) -> Result<()> {
-        if tick.is_multiple_of(20) && self.lives > 0 { self.build_anywhere() } else { Ok(()) }
+        if tick.is_multiple_of(20) && self.lives > 0 { self.build_by_the_way() } else { Ok(()) }
     }
 
     fn input(&mut self, input: Input) -> Result<()> {
@@ -102,20 +97,24 @@ impl Demo for TowerDefense {
             "cost-to-exit" => Scene::new(&self.maze, &field.to_field(f32::NAN)),
             _ => Scene::new(&self.maze, self.stack.view(self.stack.resolve(layer)?)?),
         };
+        if self.steering.method == Method::Field {
+            let step = |at| Some([at, field.next(at)?]);
+            scene.arrows(INK, grid.positions().into_iter().filter_map(step));
+        }
         scene.route(("cheapest way", GREEN), std::iter::once(GATE).chain(field.follow(GATE)));
         scene.markers(("gate", PURPLE), Shape::Diamond, [GATE]);
         scene.markers(("exit", GREEN), Shape::Star, [EXIT]);
         scene.tokens(
             ("creep", BLUE),
             Shape::Circle,
-            0.2,
+            0.24,
             self.creeps.iter().map(|creep| self.point_of(creep)),
         );
         for tower in self.towers.iter().filter(|tower| tower.reload > RELOAD_TICKS - 5) {
             scene.line(("", YELLOW), [tower.at, tower.last_shot].map(|at| grid.center_of(at)));
         }
         let towers = self.towers.iter().map(|tower| grid.center_of(tower.at));
-        scene.tokens(("tower", WHITE), Shape::Cross, 0.3, towers);
+        scene.tokens(("tower", YELLOW), Shape::Diamond, 0.33, towers);
         Ok(scene)
     }
 
@@ -146,7 +145,7 @@ impl Demo for TowerDefense {
             ("Lives", self.lives.to_string()),
             ("Kills", self.kills.to_string()),
             ("Searches", self.steering.searches.to_string()),
-            ("Waiting for a search", self.steering.backlog(&self.creeps).to_string()),
+            ("Waiting", self.steering.backlog(&self.creeps).to_string()),
         ]
     }
 

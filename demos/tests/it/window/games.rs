@@ -1,6 +1,9 @@
 //! Each demo's own controls, and their effects.
 
+use std::collections::BTreeMap;
+
 use defilade::prelude::*;
+use defilade_demos::Demo;
 use defilade_demos::games::damage_zones::DamageZones;
 use defilade_demos::games::front_line::{FrontLine, Role, Side};
 use defilade_demos::games::hex_vision::HexVision;
@@ -33,7 +36,7 @@ fn damage_zones() {
     window.right_click([10, 15]);
     window.shift_click([30, 15]);
     assert_eq!(figure(window.game(), "Damage ahead"), "0.0");
-    window.slide("Caution", 0.0);
+    window.slide("Autopilot's haste", 20.0);
     assert!(window.game().course.contains(&[20, 15]));
     window.press("Autopilot");
     window.press("Step");
@@ -96,12 +99,13 @@ fn front_line() {
 fn tower_defense() {
     let mut window = Window::<TowerDefense>::open();
     let [x, y] = GATE;
+    let towers = window.game().towers.len();
     window.click([x, y - 1]);
     window.click([x, y + 1]);
     window.click([x + 1, y]);
     assert!(window.shows("would seal the maze"));
     window.right_click([x, y + 1]);
-    assert_eq!(window.game().towers.len(), 13);
+    assert_eq!(window.game().towers.len(), towers + 1);
     window.slide("Tower range", 2.0);
     window.slide("Falloff power", 1.0);
     assert_eq!(window.value(GATE), 0.5);
@@ -110,7 +114,7 @@ fn tower_defense() {
     window.press("cost-to-exit");
     let wary = window.value(GATE);
     window.slide("Fear of towers", 0.0);
-    assert!(window.value(GATE) < 52.0 && wary > 55.0);
+    assert!(window.value(GATE) < wary - 10.0);
     window.slide("Tower range", 2.0);
 
     window.press("Send the next wave");
@@ -123,11 +127,31 @@ fn tower_defense() {
     window.press("Interruptible A*");
     window.slide("Search budget", 100.0);
     window.slide("Fear of towers", 5.0);
-    assert_ne!(figure(window.game(), "Waiting for a search"), "0");
+    assert_ne!(figure(window.game(), "Waiting"), "0");
     window.press("Flow field");
     window.press("Keep 10,000 creeps on the field");
     window.press("Step");
     assert_eq!(window.game().creeps.len(), 10_000);
+}
+
+#[test]
+fn tower_defense_creeps_avoid_towers_by_every_method() {
+    for method in ["A* each", "Interruptible A*", "Flow field"] {
+        let [heedless, wary] = [0.0, 10.0].map(|fear| {
+            let mut window = Window::<TowerDefense>::open();
+            window.press(method);
+            window.slide("Fear of towers", fear);
+            let (threat, mut trodden) = (window.game().scene("threat").unwrap(), Vec::new());
+            let cells = threat.terrain().grid().positions();
+            let threat: BTreeMap<_, _> = cells.iter().map(|&at| (at, threat.value(at))).collect();
+            for _ in 0..100 {
+                window.play(5);
+                trodden.extend(window.game().creeps.iter().filter_map(|creep| threat[&creep.at]));
+            }
+            trodden.iter().sum::<f32>() / trodden.len() as f32
+        });
+        assert!(wary < 0.7 * heedless, "{method}: {wary} against {heedless}");
+    }
 }
 
 #[test]

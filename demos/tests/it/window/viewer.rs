@@ -12,7 +12,7 @@ fn it_pauses_steps_and_plays_at_the_chosen_speed() {
     window.press("Step");
     window.key(Key::N);
     assert_eq!(ticks(&window), 2);
-    assert!(window.shows("AI time a tick"));
+    assert!(window.shows("AI time a frame"));
 
     // A tick is 100 ms, and a frame 1 ms.
     window.slide("Speed", 8.0);
