@@ -31,6 +31,8 @@ pub use defilade_save as save;
 pub use defilade_vision as vision;
 
 /// The names that most programs need.
+///
+/// Bevy's prelude has some of the same, such as `Template`. Import those by name to choose.
 pub mod prelude {
     #[cfg(feature = "draw")]
     pub use crate::draw::Heat;
