@@ -68,6 +68,13 @@ impl Baked {
         Some(Self { radius, weights, parity, size, wraps })
     }
 
+    /// A bound on the [`size`](Self::size) of any template over a frame.
+    #[cfg(feature = "serde")]
+    pub(super) fn most_weights(frame: Frame) -> usize {
+        let radius = MAX_RADIUS.min(frame.width().max(frame.height()));
+        2 * (2 * radius + 1 + Frame::LANES).pow(2)
+    }
+
     pub(super) fn size(&self) -> usize {
         self.weights.len()
     }

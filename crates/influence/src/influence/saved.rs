@@ -2,10 +2,11 @@
 
 use std::error::Error;
 
-use defilade_grid::Topology;
+use defilade_grid::{Frame, Topology};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use slotmap::SlotMap;
 
+use super::shapes::Shapes;
 use super::stamp::{Mark, Record, State};
 use super::{Influence, Overlap};
 use crate::Template;
@@ -46,6 +47,7 @@ impl<'de, T: Topology + Deserialize<'de>> Deserialize<'de> for Influence<T> {
 impl<T: Topology> Saved<T, SlotMap<Key, Record>, Vec<Mark>> {
     fn build(self) -> Result<Influence<T>, Box<dyn Error>> {
         let Self { topology, resolution, overlap, tag, templates, mut sources, mut retired } = self;
+        check_room(topology.frame(), templates.len())?;
         let mut layer = Influence::over(topology);
         let mut adopt = |mark: &mut Mark, is_in_field: bool| -> Result<(), Box<dyn Error>> {
             let template = templates.get(mark.stamp.shape as usize).and_then(Option::as_ref);
@@ -70,6 +72,19 @@ impl<T: Topology> Saved<T, SlotMap<Key, Record>, Vec<Mark>> {
         let layer = Influence { overlap, tag: tag.reserved(), sources, retired, pending, ..layer };
         Ok(layer.with_resolution(resolution)?)
     }
+}
+
+/// A few bytes can declare a layer of any size, and a failed allocation would abort the game.
+fn check_room(frame: Frame, templates: usize) -> Result<(), String> {
+    // The field, the copy that `rebuild` makes, and the finest guard.
+    let bytes = 16 * frame.slots() + Shapes::most_bytes(frame, templates);
+    let mut room = Vec::<u8>::new();
+    let outcome = room.try_reserve_exact(bytes);
+    // An allocation that is never used may be optimised away.
+    std::hint::black_box(&room);
+    outcome.map_err(|_| {
+        format!("there is not enough memory for {}×{} more cells", frame.width(), frame.height())
+    })
 }
 
 fn is_sound(topology: &impl Topology, Mark { stamp, footprint }: &Mark) -> bool {

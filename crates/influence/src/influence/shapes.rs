@@ -103,6 +103,14 @@ impl Shapes {
         }
     }
 
+    /// The most that baking so many templates can take, with their spare capacity.
+    #[cfg(feature = "serde")]
+    pub(super) fn most_bytes(frame: defilade_grid::Frame, templates: usize) -> usize {
+        let each = Baked::most_weights(frame);
+        let kept = templates.saturating_mul(each).min(MAX_BAKED_WEIGHTS + each);
+        2 * size_of::<f32>() * kept
+    }
+
     /// The template under each number.
     #[cfg(feature = "serde")]
     pub(super) fn templates(&self) -> Vec<Option<Template>> {

@@ -137,3 +137,21 @@ fn a_folder_is_neither_read_nor_replaced() {
     ));
     assert!(matches!(Format::<Grid>::new().load::<()>(&folder), Err(SaveError::Io { .. })));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_small_file_of_huge_layers_is_refused_when_memory_runs_out() {
+    const NAME: &str = "refusals::a_small_file_of_huge_layers_is_refused_when_memory_runs_out";
+    if std::env::var_os("CAPPED").is_none() {
+        let mut capped = std::process::Command::new("sh");
+        capped.args(["-c", r#"ulimit -v 2097152 && CAPPED=1 exec "$0" --exact "$1""#]);
+        let output = capped.arg(std::env::current_exe().unwrap()).arg(NAME).output().unwrap();
+        return assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
+    }
+    let (terrain, stack) = game();
+    let huge = Influence::over(Grid::squares(8192, 8192).unwrap());
+    let bytes = Format::new().to_bytes(&terrain, &stack, &vec![&huge; 40]).unwrap();
+    assert!(bytes.len() < 4096);
+    let error = Format::<Grid>::new().from_bytes::<Vec<Influence>>(&bytes).unwrap_err();
+    assert!(error.to_string().ends_with("not enough memory for 8192×8192 more cells"), "{error}");
+}
