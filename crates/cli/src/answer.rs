@@ -7,7 +7,7 @@ use defilade::prelude::*;
 use defilade::query::Explanation;
 
 use crate::failure::{At, Fault};
-use crate::scenario::{Best, Goal, Question, Scenario, Scope, Scoring, Weights};
+use crate::scenario::{Best, Goal, Question, Scenario, Scope, Scoring, Weights, too_much_memory};
 
 type Outcome<V> = Result<V, Box<dyn Error>>;
 
@@ -35,10 +35,21 @@ const MAX_EXPLAINED: usize = 10;
 
 impl Scenario {
     pub(crate) fn answers(&self, explain: Explain) -> Result<Vec<Answer>, Fault> {
-        let mut answers = Vec::new();
+        let (mut answers, mut spare) = (Vec::new(), self.spare);
         for query in &self.queries {
-            let answer = self.answer(&query.question, &answers, explain).at(query.offset);
-            answers.push(answer.map_err(|fault| fault.under(format!("queries.{}", query.name)))?);
+            let answer = self.answer(&query.question, &answers, explain).and_then(|answer| {
+                if let Answer::Path(Ok(route)) = &answer {
+                    // A list may have twice the room that it uses.
+                    let bytes = 2 * size_of_val(route.positions()) as u64;
+                    spare = spare.checked_sub(bytes).ok_or_else(too_much_memory)?;
+                }
+                Ok(answer)
+            });
+            answers.push(
+                answer
+                    .at(query.offset)
+                    .map_err(|fault| fault.under(format!("queries.{}", query.name)))?,
+            );
         }
         Ok(answers)
     }

@@ -2,6 +2,7 @@
 
 mod answer;
 mod failure;
+mod picture;
 mod report;
 mod run;
 mod scen;

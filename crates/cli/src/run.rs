@@ -1,11 +1,11 @@
 //! `defilade run`.
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::answer::Explain;
 use crate::failure::Failure;
+use crate::picture;
 use crate::report::{self, Backdrop};
 use crate::scenario::{self, Scenario};
 
@@ -49,25 +49,18 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<(), Failure
     };
     let answers = scenario.answers(explain).map_err(|fault| fault.in_file(path, &text))?;
 
-    if options.png.is_some() || !options.json {
+    if options.png.is_some() || options.show.is_some() || !options.json {
         let backdrop = Backdrop::choose(&scenario, &answers, options.show.as_deref())
             .map_err(|cause| Failure::of_file(path, cause))?;
         let heat = backdrop.heat(&scenario, &answers);
         if let Some(png) = &options.png {
-            write_picture(png, &heat.to_png(), [Some(path), scenario.map_file.as_ref()])?;
+            picture::write(png, &heat.to_png()).map_err(|error| {
+                Failure::of_file(png, format!("cannot write the picture: {error}"))
+            })?;
         }
         if !options.json {
             return Ok(report::text(out, heat, &scenario, &answers)?);
         }
     }
     Ok(report::json(out, &scenario, &answers)?)
-}
-
-fn write_picture(path: &Path, png: &[u8], inputs: [Option<&PathBuf>; 2]) -> Result<(), Failure> {
-    let real = fs::canonicalize(path).ok();
-    if real.is_some() && inputs.iter().flatten().any(|input| fs::canonicalize(input).ok() == real) {
-        return Err(Failure::of_file(path, "the picture would overwrite this input file"));
-    }
-    fs::write(path, png)
-        .map_err(|error| Failure::of_file(path, format!("cannot write the picture: {error}")))
 }

@@ -9,18 +9,20 @@ mod sources;
 mod stock;
 mod table;
 mod templates;
+mod terms;
 pub(crate) mod text;
 mod values;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
+pub(crate) use budget::too_much_memory;
 use budget::{Budget, Cost};
 use defilade::layers::Factions;
-use defilade::maps::Object;
 use defilade::prelude::*;
 pub(crate) use queries::{Best, Goal, Query, Question, Scope, Scoring};
+use sources::Objects;
 use table::Table;
 use templates::Templates;
 use toml::Spanned;
@@ -35,29 +37,35 @@ const TICK: Duration = Duration::from_secs(1);
 /// A scenario whose ticks have run.
 pub(crate) struct Scenario {
     pub(crate) terrain: Terrain,
-    pub(crate) map_file: Option<PathBuf>,
     pub(crate) stack: Stack,
     pub(crate) sources: Vec<[i32; 2]>,
     pub(crate) queries: Vec<Query>,
+    /// The bytes that its routes may take.
+    pub(crate) spare: u64,
 }
 
 /// What has been read so far.
 struct Builder {
     terrain: Terrain,
-    objects: Vec<Object>,
+    objects: Objects,
     templates: Templates,
     factions: Option<Factions>,
     budget: Budget,
+    /// With no ticks, sources are put in place and nothing moves on.
+    is_frozen: bool,
     /// By the names of their layers.
     combat_costs: BTreeMap<String, Cost>,
     stack: Stack,
     sources: Vec<[i32; 2]>,
     queries: Vec<Query>,
+    /// The index of each `best` query, by name.
+    choices: BTreeMap<String, usize>,
 }
 
 impl Scenario {
     /// `folder` is where the files that it names are looked for.
     pub(crate) fn load(text: &str, folder: &Path) -> Result<Self, Fault> {
+        let parsed = text::parsed_size(text)?;
         let mut root = Table::parse(text)?;
         root.allow_only(&["ticks", "map", "factions", "templates", "layers", "queries"])?;
         let ticks = match root.take::<Spanned<Whole>>("ticks")? {
@@ -69,25 +77,29 @@ impl Scenario {
             }
         };
         let ground = root.with_table("map", |table| map::read(table, folder, text))?;
-        let map::Ground { terrain, objects, file } =
-            ground.ok_or("there is no [map] table").at(0)?;
+        let map::Ground { terrain, objects } = ground.ok_or("there is no [map] table").at(0)?;
         let mut builder = Builder {
-            budget: Budget::new(terrain.grid(), ticks),
+            budget: Budget::new(&terrain, ticks.max(1), parsed).at(0)?,
             stack: Stack::new(&terrain),
             terrain,
-            objects,
+            objects: Objects::new(&objects),
             templates: Templates::default(),
             factions: root.with_table("factions", factions::read)?,
             combat_costs: BTreeMap::new(),
             sources: Vec::new(),
             queries: Vec::new(),
+            choices: BTreeMap::new(),
+            is_frozen: ticks == 0,
         };
         root.for_each_named("templates", |name, table| builder.templates.add(name, table))?;
         root.for_each_named("layers", |name, table| builder.add_layer(name, table))?;
         root.for_each_named("queries", |name, table| builder.add_query(name, table))?;
 
-        let Builder { terrain, mut stack, sources, queries, .. } = builder;
+        let Builder { terrain, mut stack, sources, queries, budget, .. } = builder;
+        if ticks == 0 {
+            stack.update(&terrain, Duration::ZERO).at(0)?;
+        }
         (0..ticks).try_for_each(|_| stack.update(&terrain, TICK)).at(0)?;
-        Ok(Self { terrain, map_file: file, stack, sources, queries })
+        Ok(Self { terrain, stack, sources, queries, spare: budget.spare() })
     }
 }

@@ -39,7 +39,10 @@ pub(crate) fn text(
         writeln!(out, "{gap}{bold}{name}{bold:#}: {summary}")?;
         if let Answer::Best(_, explanations) = answer {
             for explanation in explanations {
-                explanation.to_string().lines().try_for_each(|line| writeln!(out, "  {line}"))?;
+                explanation
+                    .to_string()
+                    .lines()
+                    .try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
             }
         }
     }

@@ -75,6 +75,8 @@ struct WrittenSpread {
 impl Builder {
     pub(super) fn add_layer(&mut self, name: &str, mut table: Table) -> Result<(), Fault> {
         let offset = table.offset;
+        values::check_name(name).at(offset)?;
+        self.budget.kept_terms(&table.terms()).at(offset)?;
         let added = match table.take_tag("kind")? {
             LayerKind::Influence => self.influence(table).map(|layer| self.add(name, layer)),
             LayerKind::Diffusion => self.diffusion(table).map(|layer| self.add(name, layer)),
@@ -106,7 +108,8 @@ impl Builder {
     }
 
     fn diffusion(&mut self, table: Table) -> Result<Diffusion, Fault> {
-        self.budget.layer(3, true).at(table.offset)?;
+        let offset = table.offset;
+        self.budget.layer(3, true).at(offset)?;
         let WrittenDiffusion { sources, decay, blend } = table.read()?;
         let mut layer = Diffusion::new(&self.terrain).with_period(Duration::ZERO);
         if let Some(decay) = decay {
@@ -114,6 +117,9 @@ impl Builder {
         }
         if let Some(blend) = blend {
             layer = layer.with_blend(*blend.get_ref()).at(blend.offset())?;
+        }
+        if self.is_frozen {
+            layer = layer.with_blend(0.0).at(offset)?;
         }
         for source in &sources {
             let Propagator { at, objects, strength } = source.get_ref();

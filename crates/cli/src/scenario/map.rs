@@ -63,7 +63,6 @@ enum Empty {
 pub(super) struct Ground {
     pub(super) terrain: Terrain,
     pub(super) objects: Vec<Object>,
-    pub(super) file: Option<PathBuf>,
 }
 
 pub(super) fn read(table: Table, folder: &Path, text: &str) -> Result<Ground, Fault> {
@@ -81,14 +80,14 @@ pub(super) fn read(table: Table, folder: &Path, text: &str) -> Result<Ground, Fa
             let file = folder.join(name.get_ref());
             let map = written.reader().open(&file).at(name.offset())?;
             let objects = map.objects().to_vec();
-            Ok(Ground { terrain: map.into_terrain(), objects, file: Some(file) })
+            Ok(Ground { terrain: map.into_terrain(), objects })
         }
         (None, Some(rows)) => {
             let terrain = written.reader().text(rows.get_ref()).map_err(|error| {
                 let place = error.line().zip(error.column().or(Some(1)));
                 Fault::new(offset_in_rows(text, rows, place), error.cause())
             })?;
-            Ok(Ground { terrain, objects: Vec::new(), file: None })
+            Ok(Ground { terrain, objects: Vec::new() })
         }
         _ => Err(Fault::new(offset, "give either `file` or `rows`")),
     }

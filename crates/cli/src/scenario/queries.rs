@@ -108,7 +108,7 @@ struct WrittenVisible {
 
 impl Builder {
     pub(super) fn add_query(&mut self, name: &str, mut table: Table) -> Result<(), Fault> {
-        let (offset, stack) = (table.offset, &self.stack);
+        let (offset, terms, stack) = (table.offset, table.terms(), &self.stack);
         let locate = |position| values::locate(self.terrain.grid(), &position);
         let question = match table.take_tag("ask")? {
             Ask::Values => {
@@ -132,13 +132,10 @@ impl Builder {
             }
             Ask::Chokes => table.allow_only(&["ask"]).map(|()| Question::Chokes)?,
         };
-        let held = match &question {
-            Question::Best(best) => best.count,
-            Question::Path { .. } => 4096,
-            Question::Visible { radius, .. } => (2.0 * radius + 1.0).powi(2) as usize,
-            _ => usize::MAX,
-        };
-        self.budget.question(held).at(offset)?;
+        self.budget.question(&question, &terms).at(offset)?;
+        if let Question::Best(_) = question {
+            self.choices.insert(name.into(), self.queries.len());
+        }
         self.queries.push(Query { name: name.into(), offset, question });
         Ok(())
     }
@@ -180,9 +177,8 @@ impl Builder {
             let position = Spanned::new(to.span(), position);
             return values::locate(self.terrain.grid(), &position).map(Goal::At);
         };
-        let is_best = |query: &Query| matches!(query.question, Question::Best(_));
-        let known = self.queries.iter().filter(|query| is_best(query)).map(|query| &*query.name);
-        let index = self.queries.iter().position(|query| is_best(query) && query.name == name);
+        let (index, known) =
+            (self.choices.get(name).copied(), self.choices.keys().map(String::as_str));
         let unknown = || suggest::unknown("earlier `best` query", name, known);
         index.map(Goal::Chosen).ok_or_else(unknown).at(to.offset())
     }

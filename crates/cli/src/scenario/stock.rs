@@ -2,7 +2,7 @@
 
 mod written;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use defilade::layers::{
@@ -11,6 +11,7 @@ use defilade::layers::{
 use defilade::prelude::*;
 use toml::Spanned;
 
+use super::budget::Tally;
 use super::table::Table;
 use super::values::{self, Placed};
 use super::{Builder, factions};
@@ -30,8 +31,8 @@ impl Builder {
         let offset = table.offset;
         let written::Sources::<written::Unit> { sources } = table.read()?;
         let factions = self.factions(1, offset)?;
-        let (mut layer, mut kinds) = (Combat::new(&self.terrain, &factions), BTreeSet::new());
-        let before = self.budget.clone();
+        let (mut layer, mut kinds) = (Combat::new(&self.terrain, &factions), BTreeMap::new());
+        let before = self.budget.spent();
         for source in &sources {
             let (offset, unit) = (source.offset(), source.get_ref());
             let faction = factions::find(&factions, &unit.faction)?;
@@ -40,19 +41,21 @@ impl Builder {
                 Some(targets) => targets.iter().copied().map(Class::from).collect(),
                 None => Class::ALL.into(),
             };
-            if kinds.insert((faction, class, targets.clone())) {
+            let kind = (faction, class, targets.clone());
+            if !kinds.contains_key(&kind) {
                 self.budget.layer(1, false).at(offset)?;
             }
+            let tally: &mut Tally = kinds.entry(kind).or_default();
             let template = self.templates.get(&unit.template)?.clone();
             for at in self.places(&unit.at, &unit.objects, offset)? {
-                self.budget.source(&template).at(offset)?;
                 let source = Source::new(&template, at).with_strength(unit.strength);
+                self.budget.stamp(tally, unit.template.get_ref(), source).at(offset)?;
                 let unit =
                     Unit::new(faction, source).with_class(class).with_targets(targets.clone());
                 layer.insert(unit).at(offset)?;
             }
         }
-        self.combat_costs.insert(name.into(), self.budget.since(&before));
+        self.combat_costs.insert(name.into(), self.budget.since(before));
         Ok(layer)
     }
 
@@ -122,7 +125,7 @@ impl Builder {
         let offset = table.offset;
         let written::Assets { sources, danger } = table.read()?;
         let factions = self.factions(2, offset)?;
-        let mut layer = Assets::new(&self.terrain, &factions);
+        let (mut layer, mut tallies) = (Assets::new(&self.terrain, &factions), BTreeMap::new());
         for (owner, weights) in &danger {
             let weights = values::weights(&self.stack, weights)?;
             layer =
@@ -133,10 +136,10 @@ impl Builder {
             let owner = factions::find(&factions, &asset.faction)?;
             let template = self.templates.get(&asset.template)?.clone();
             for at in self.places(&asset.at, &asset.objects, offset)? {
-                self.budget.source(&template).at(offset)?;
-                layer
-                    .insert(owner, Source::new(&template, at).with_strength(asset.strength))
-                    .at(offset)?;
+                let source = Source::new(&template, at).with_strength(asset.strength);
+                let tally = tallies.entry(owner).or_default();
+                self.budget.stamp(tally, asset.template.get_ref(), source).at(offset)?;
+                layer.insert(owner, source).at(offset)?;
             }
         }
         Ok(layer)

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer, ValueDeserializer};
 
+use super::terms::Terms;
 use crate::failure::Fault;
 use crate::suggest;
 
@@ -25,6 +26,10 @@ impl<'t> Table<'t> {
         }
     }
 
+    pub(super) fn terms(&self) -> Terms {
+        Terms::of(&self.entries)
+    }
+
     pub(super) fn allow_only(&self, known: &[&str]) -> Result<(), Fault> {
         match self.entries.keys().find(|key| !known.contains(&key.get_ref().as_ref())) {
             None => Ok(()),
@@ -36,8 +41,12 @@ impl<'t> Table<'t> {
     }
 
     pub(super) fn take<V: Deserialize<'t>>(&mut self, key: &str) -> Result<Option<V>, Fault> {
-        let read = |value| V::deserialize(ValueDeserializer::from(value));
-        self.entries.remove(key).map(read).transpose().map_err(|it| Fault::from(it).under(key))
+        let Some(value) = self.entries.remove(key) else { return Ok(None) };
+        let offset = value.span().start;
+        let outcome = V::deserialize(ValueDeserializer::from(value));
+        outcome
+            .map(Some)
+            .map_err(|it| Fault::new(offset, suggest::reworded(it.message())).under(key))
     }
 
     /// Takes the key that says what the others are. If it is missing, one of them may be a slip.

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use toml_parser::lexer::TokenKind;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, Fault};
 
 const MAX_BYTES: u64 = 96 << 20;
-const MAX_TOKENS: usize = 8_000_000;
+const MAX_TOKENS: u64 = 8_000_000;
 /// Each may start a table, which takes a kilobyte to hold.
-const MAX_OPENERS: usize = 750_000;
+const MAX_OPENERS: u64 = 750_000;
 
 pub(crate) fn read(path: &Path) -> Result<String, Failure> {
     let mut bytes = Vec::new();
@@ -28,21 +28,23 @@ pub(crate) fn read(path: &Path) -> Result<String, Failure> {
         let cause = format!("line {line} is not UTF-8: save the file in that encoding");
         return Err(Failure::of_file(path, cause));
     }
-    check_density(&text).map_err(|cause| Failure::of_file(path, cause))?;
     Ok(text.into_owned())
 }
 
-fn check_density(text: &str) -> Result<(), String> {
-    let mut openers = 0;
-    for (count, token) in toml_parser::Source::new(text).lex().enumerate() {
+/// An upper estimate of the bytes that parsing takes.
+pub(super) fn parsed_size(text: &str) -> Result<u64, Fault> {
+    let (mut tokens, mut openers) = (0, 0);
+    for token in toml_parser::Source::new(text).lex() {
         use TokenKind::{Dot, LeftCurlyBracket, LeftSquareBracket};
-        openers += usize::from(matches!(token.kind(), Dot | LeftCurlyBracket | LeftSquareBracket));
-        if count > MAX_TOKENS || openers > MAX_OPENERS {
-            return Err(format!(
+        tokens += 1;
+        openers += u64::from(matches!(token.kind(), Dot | LeftCurlyBracket | LeftSquareBracket));
+        if tokens > MAX_TOKENS || openers > MAX_OPENERS {
+            let cause = format!(
                 "the file is over the limit of {MAX_TOKENS} words and marks, or of {MAX_OPENERS} \
                  tables, lists and decimals: that is about 200,000 sources"
-            ));
+            );
+            return Err(Fault::new(token.span().start(), cause));
         }
     }
-    Ok(())
+    Ok(2 * text.len() as u64 + 100 * tokens + 1000 * openers)
 }

@@ -103,14 +103,28 @@ pub(super) fn weights(stack: &Stack, written: &WrittenWeights) -> Result<Weights
     written.iter().map(weigh).collect()
 }
 
+/// Looking a name up takes its length times its dots.
+pub(super) fn check_name(name: &str) -> Result<(), String> {
+    const MAX_BYTES: usize = 1024;
+    if name.len() > MAX_BYTES {
+        return Err(format!("the name of a layer is over the limit of {MAX_BYTES} bytes"));
+    }
+    Ok(())
+}
+
 pub(crate) fn layer(stack: &Stack, name: &str) -> Result<LayerRef, String> {
+    check_name(name)?;
     stack.resolve(name).map_err(|_| {
         let names = || stack.entries().iter().map(|entry| entry.name());
         let channel = |layer| Some((layer, name.strip_prefix(layer)?.strip_prefix('.')?));
-        match names().find_map(channel) {
-            Some((layer, channel)) => format!("layer `{layer}` has no channel `{channel}`"),
-            None => suggest::unknown("layer", name, names()),
-        }
+        let Some((layer, channel)) = names().find_map(channel) else {
+            return suggest::unknown("layer", name, names());
+        };
+        // A layer cannot list its channels, so near ones are tried.
+        let near =
+            suggest::slips(channel).find(|it| stack.resolve(&format!("{layer}.{it}")).is_ok());
+        let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+        format!("layer `{layer}` has no channel `{channel}`{hint}")
     })
 }
 

@@ -43,16 +43,43 @@ fn names_stay_text() {
     assert!(folder.json(&["run", "s.toml"]).get("\u{1b}[2J\"\n<b>").is_some());
     let text = folder.text(&["run", "s.toml"]);
     assert!(!text.contains('\u{1b}') && text.contains("<b>: 2 cells in sight"), "{text}");
+    let explained = Folder::with_scenario(
+        r#"map.rows = ".."
+        layers."\u202e".kind = "influence"
+        queries.q = { ask = "best", weights."\u202e" = 1 }"#,
+    );
+    assert!(explained.text(&["run", "s.toml", "--explain"]).contains("add \\u{202e}"));
     let refusal = Folder::with_scenario(r#""\u001b[2J\n" = 1"#).refusal(&["run", "s.toml"]);
     assert!(!refusal.contains('\u{1b}'));
 }
 
 #[test]
-fn a_picture_never_replaces_an_input() {
-    let folder = Folder::with_scenario("map.file = 'm.txt'").with("m.txt", "..");
-    for input in ["s.toml", "./m.txt"] {
-        let before = fs::read(folder.path(input)).unwrap();
-        assert!(folder.refusal(&["run", "s.toml", "--png", input]).contains("would overwrite"));
-        assert_eq!(fs::read(folder.path(input)).unwrap(), before);
+fn a_picture_replaces_only_a_picture() {
+    let folder = Folder::with_scenario("map.file = 'm.txt'").with("m.txt", "..").with("notes", "x");
+    for other in ["s.toml", "./m.txt", "notes"] {
+        let before = fs::read(folder.path(other)).unwrap();
+        assert!(folder.refusal(&["run", "s.toml", "--png", other]).contains("would overwrite"));
+        assert_eq!(fs::read(folder.path(other)).unwrap(), before);
     }
+    for unwritable in [".", "gone/a.png"] {
+        assert!(folder.refusal(&["run", "s.toml", "--png", unwritable]).contains("cannot write"));
+    }
+    let folder = folder.with("old.png", "old").with("shot", b"\x89PNG");
+    for picture in ["old.png", "shot", "new"] {
+        folder.text(&["run", "s.toml", "--png", picture]);
+        assert!(fs::read(folder.path(picture)).unwrap().starts_with(b"\x89PNG\r\n"));
+    }
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 6);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_picture_that_does_not_fit_leaves_the_old_one() {
+    let folder = Folder::with_scenario("map.rows = '.#'").with("a.png", "old");
+    let mut full = std::process::Command::new("sh");
+    full.args(["-c", r#"trap '' XFSZ; ulimit -f 0; exec "$0" run s.toml --png a.png"#]);
+    let full = full.arg(env!("CARGO_BIN_EXE_defilade")).current_dir(folder.path(""));
+    assert_eq!(full.output().unwrap().status.code(), Some(2));
+    assert_eq!(fs::read(folder.path("a.png")).unwrap(), b"old");
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
 }

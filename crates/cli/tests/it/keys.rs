@@ -58,6 +58,19 @@ fn sources_may_move_first_and_overlap_by_their_maximum() {
 }
 
 #[test]
+fn with_no_ticks_sources_are_in_place_and_nothing_has_diffused() {
+    let more = "
+        ticks = 0
+        layers.d = { kind = 'diffusion', sources = [{ at = [1, 0], strength = 2 }] }
+        queries.a = { ask = 'values', weights.a = 1 }
+        queries.d = { ask = 'values', weights.d = 1 }";
+    let expected = json!({
+        "a": { "rows": [[6, 8, 6, 5, 4, 3, 4, 3]] }, "d": { "rows": [[0, 2, 0, 0, 0, 0, 0, 0]] },
+    });
+    assert_answers(&format!("{PEAKS}{more}"), expected);
+}
+
+#[test]
 fn a_door_between_two_rooms_is_a_choke() {
     let rows = ".....#.....\n".repeat(2);
     let scenario =

@@ -24,6 +24,9 @@ fn files_and_maps() {
             "tick = 3",
             "ticks = 1.5",
             "ticks = 1e12",
+            "ticks = '6'",
+            "map.rows = ['.']",
+            "map = { rows = '.', wrap = true }",
             "map = 3",
             "[map]",
             "[map]\nrow = '.'",
@@ -51,6 +54,10 @@ fn templates_and_layers() {
             "templates.t = { curve = 'linear', radius = nan }",
             "templates.t = { curve = 'linear', radius = 'far' }",
             "templates.t = { curve = 'linear' }",
+            "templates.t = { curve = 'power', radius = 2 }",
+            "templates.t = { curve = { linear = 1 }, radius = 2 }",
+            "templates.t = { curve = { power = 1, ring = 1 }, radius = 2 }",
+            "layers.a = { kind = 'influence', sources = { at = [0, 0] } }",
             "layers.a = { knd = 'influence' }",
             "layers.a = { kind = 'difusion' }",
             "layers.a = { kind = 'diffusion', blend = 2 }",
@@ -107,7 +114,10 @@ fn too_much_work_is_refused_before_it_starts() {
     };
     for rest in [
         "ticks = 1000000\nlayers.a.kind = 'diffusion'".into(),
-        many(200, "layers.aN.kind = 'influence'\n"),
+        many(500, "layers.aN.kind = 'influence'\n"),
+        many(100, "queries.qN.ask = 'chokes'\n"),
+        format!("queries.q = {{ ask = 'best', recipe = [{}] }}", "'invert',".repeat(20_000)),
+        format!("queries.q = {{ ask = 'best', weights.'{}' = 1 }}", "a.".repeat(600)),
         many(5000, "queries.qN = { ask = 'best', weights = {} }\n"),
         sources("direct", 9000),
         sources("walking", 200),
@@ -117,6 +127,13 @@ fn too_much_work_is_refused_before_it_starts() {
             Folder::with_scenario(format!("map.file = 'm.txt'\n{rest}")).with("m.txt", &map);
         assert!(folder.refusal(&["run", "s.toml"]).contains("over the limit"));
     }
+}
+
+#[test]
+fn a_narrow_map_counts_with_its_padding() {
+    let layers: String = (0..2000).map(|n| format!("layers.a{n}.kind = 'influence'\n")).collect();
+    let scenario = format!("map.rows = '''{}'''\n{layers}", ".\n".repeat(16_384));
+    assert!(Folder::with_scenario(scenario).refusal(&["run", "s.toml"]).contains("memory over"));
 }
 
 #[test]

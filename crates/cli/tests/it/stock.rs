@@ -58,6 +58,7 @@ fn unknown_factions_and_layers_are_refused() {
     for (from, to, cause) in [
         ("side = 'red'", "side = 'rde'", "unknown faction `rde`; did you mean `red`?"),
         ("combat = 'army'", "combat = 'eyes'", "unknown earlier combat layer `eyes`"),
+        ("'known.enemy'", "'known.enmey'", "no channel `enmey`; did you mean `enemy`?"),
         ("factions =", "# ", "this layer needs a [factions] table"),
         ("allied =", "neutral = [['green', 'red']], allied =", "both allied and neutral"),
     ] {
