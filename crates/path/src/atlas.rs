@@ -4,7 +4,7 @@ use std::fmt;
 
 use defilade_grid::{Cell, Class, Grid, Revision, Terrain, Topology};
 
-use crate::jumps::Jumps;
+use crate::jumps::{Jumps, faces};
 use crate::steps::Steps;
 use crate::{Components, Ground, PathError};
 
@@ -31,6 +31,8 @@ pub struct Atlas<T: Topology = Grid> {
     /// The legal steps out of each open cell. Empty unless the map has [`Steps`].
     masks: Vec<u8>,
     jumps: Option<Jumps>,
+    /// The sum of the masks' [`faces`].
+    faces: usize,
     /// Scratch for updates.
     changed: Vec<Cell>,
 }
@@ -50,7 +52,8 @@ impl<T: Topology> Atlas<T> {
             Jumps::new(steps, &masks)
         });
         let components = Components::new(terrain, class);
-        Self { components, seen: terrain.revision(), masks, jumps, changed: Vec::new() }
+        let faces = masks.iter().map(|&mask| faces(mask)).sum();
+        Self { components, seen: terrain.revision(), masks, jumps, faces, changed: Vec::new() }
     }
 
     /// Catches up with the terrain's edits, at a cost that follows what they changed. Given
@@ -64,7 +67,9 @@ impl<T: Topology> Atlas<T> {
             let costs = terrain.costs(self.class());
             let mut refresh = |cell: Cell| {
                 let new = mask(&steps, costs, cell);
-                if std::mem::replace(&mut self.masks[cell.index()], new) != new {
+                let old = std::mem::replace(&mut self.masks[cell.index()], new);
+                if old != new {
+                    self.faces = self.faces + faces(new) - faces(old);
                     self.changed.push(cell);
                 }
             };
@@ -106,6 +111,10 @@ impl<T: Topology> Atlas<T> {
 
     pub(crate) fn jumps(&self) -> Option<&Jumps> {
         self.jumps.as_ref()
+    }
+
+    pub(crate) fn favors_jumps(&self) -> bool {
+        self.jumps.as_ref().is_some_and(|jumps| jumps.are_worthwhile(self.faces))
     }
 
     /// The atlas that some ground has for a class.

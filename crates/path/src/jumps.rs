@@ -39,6 +39,12 @@ pub(crate) const fn openings(direction: usize, behind: u8, ahead: u8) -> u8 {
     ahead & !behind & 0b1010 >> (direction % 2)
 }
 
+/// How many sides a square with this mask turns to walls.
+#[inline(always)]
+pub(crate) fn faces(mask: u8) -> usize {
+    if mask == 0 { 0 } else { (!mask & 0x0f).count_ones() as usize }
+}
+
 impl Jumps {
     /// Tables for the masks of a map, if it is of a kind that can be jumped over.
     pub(crate) fn new(steps: Steps, masks: &[u8]) -> Option<Self> {
@@ -63,9 +69,14 @@ impl Jumps {
         self.corners = corners;
     }
 
-    /// Whether jumping beats A*. With four neighbours it does not among scattered obstacles.
-    pub(crate) fn are_worthwhile(&self) -> bool {
-        self.steps.count == 8 || 4 * self.corners <= self.steps.frame.area()
+    /// Whether jumping beats A*, on a map where open cells turn `faces` sides to walls.
+    ///
+    /// It does not among scattered obstacles. Only those have more corners than faces, until they
+    /// are so dense that they touch.
+    pub(crate) fn are_worthwhile(&self, faces: usize) -> bool {
+        // With four neighbours, only the corners of one axis are counted.
+        let corners = self.corners * 8 / self.steps.count;
+        corners <= faces.min(self.steps.frame.area() / 2)
     }
 
     /// Mends the tables after the masks of the `changed` cells did. It adds to that list.

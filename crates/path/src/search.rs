@@ -1,5 +1,7 @@
 //! A* that can stop after any expansion and go on later.
 
+mod block;
+mod blocks;
 mod lattice;
 mod leap;
 mod lists;
@@ -9,17 +11,19 @@ mod smooth;
 mod targets;
 mod trace;
 
+use blocks::Blocks;
 use defilade_grid::{Cell, Topology};
 use lists::Lists;
 use marks::{Marks, flip};
+use method::Method;
 use smooth::{Lines, smooth};
 use targets::Targets;
-use trace::{Leg, trace};
+use trace::{Dash, Leg, trace};
 
 use crate::cost::{self, LIMIT, Units};
 use crate::error::not_negative;
 use crate::ground::Pos;
-use crate::moves::Moves;
+use crate::moves::{Moves, Step};
 use crate::queue::{Entry, Queue};
 use crate::request::Options;
 use crate::route::Totals;
@@ -37,8 +41,8 @@ pub(crate) struct Search {
     options: Options,
     start: Option<Cell>,
     targets: Targets,
-    /// Whether this is a jump point search, whose marks and keys are lengths of its own.
-    leaps: bool,
+    method: Method,
+    blocks: Blocks,
     marks: Marks,
     queue: Queue,
     batch: Batch,
@@ -46,6 +50,7 @@ pub(crate) struct Search {
     /// The best place to end so far, after its gap to a goal.
     best: Option<(f32, Entry)>,
     legs: Vec<Leg>,
+    dashes: Vec<Dash>,
 }
 
 /// Entries taken from the queue. A budget may pause a batch, but never changes what is in one.
@@ -79,21 +84,34 @@ impl Search {
         if let Some(atlas) = atlas.filter(|_| !options.partial) {
             self.targets.keep_connected(topology, atlas.components(), start)?;
         }
-        (self.options, self.start, self.best) = (options, Some(start), None);
-        self.leaps = atlas.is_some_and(|atlas| self.can_leap(moves, atlas, start));
-        self.marks.reset(topology.frame().slots());
-        self.batch.left = 0..0;
-        let (width, mark, key) = if self.leaps {
-            (leap::BUCKET_WIDTH, leap::mark(0, start), 0)
-        } else {
-            // A graph's steps may be of any length, so only exact ties share a bucket there.
-            let width = topology.as_grid().map_or(1, |_| cost::units(moves.least_cost) / 2);
-            (width, flip(0), self.targets.estimate(topology, start))
+        (self.options, self.start) = (options, Some(start));
+        self.set_out(moves, start, self.choose_method(moves, atlas, start));
+        Ok(())
+    }
+
+    fn set_out<G: Ground>(&mut self, moves: &Moves<'_, G>, start: Cell, method: Method) {
+        let (topology, frame) = (moves.topology(), moves.topology().frame());
+        (self.method, self.best, self.batch.left) = (method, None, 0..0);
+        self.blocks.wipe(self.marks.as_fuel());
+        self.marks.reset(frame.slots());
+        let (width, mark, key) = match method {
+            Method::Blocks => {
+                self.blocks.begin(frame, start, self.marks.as_fuel(), &mut self.queue);
+                if self.targets.accept(topology, start) {
+                    self.blocks.best = Some((start, block::FULL));
+                }
+                return;
+            }
+            Method::Leaps => (leap::BUCKET_WIDTH, leap::mark(0, start), 0),
+            Method::Cells => {
+                // A graph's steps may be of any length, so only exact ties share a bucket there.
+                let width = topology.as_grid().map_or(1, |_| cost::units(moves.least_cost) / 2);
+                (width, flip(0), self.targets.estimate(topology, start))
+            }
         };
         self.queue.reset(width);
         self.marks.offer(Entry { cell: start, mark });
         self.queue.push(key, Entry { cell: start, mark });
-        Ok(())
     }
 
     /// Tells whether the search ended within the budget, and if so writes its route.
@@ -105,14 +123,43 @@ impl Search {
         route: &mut Route<Pos<G>>,
     ) -> Result<bool, PathError> {
         self.legs.clear();
+        self.dashes.clear();
+        let (start, before) = (self.start.ok_or(PathError::NoSearch)?, self.expanded);
         if !self.explore(moves, atlas, budget)? {
             return Ok(false);
         }
-        let ((gap, end), start) = self.best.zip(self.start).ok_or(PathError::Unreachable)?;
-        if !self.leaps {
-            trace(moves, &self.marks, end.cell, &mut self.legs)?;
+        if self.method == Method::Blocks && self.best.is_none() {
+            // There may yet be a partial route, or one that is dearer than fuel can count.
+            self.set_out(moves, start, Method::Cells);
+            return self.run(moves, atlas, budget - (self.expanded - before), route);
         }
+        let (gap, end) = self.best.ok_or(PathError::Unreachable)?;
         route.partial = gap != ARRIVED;
+        let (ends, legs) = ([start, end.cell], &mut self.legs);
+        match self.method {
+            Method::Cells => trace(moves, |cell| self.marks.get(cell), Step::price, ends, legs)?,
+            Method::Blocks => {
+                let fuel = &*self.marks.as_fuel();
+                let price = |step: Step, danger| {
+                    block::price(step.length, step.ground + danger, moves.least_cost).into()
+                };
+                trace(moves, |cell| fuel[cell.index()].into(), price, ends, legs)?;
+            }
+            // Danger may have arisen since the search began.
+            Method::Leaps if self.options.smoothing || !moves.views.is_empty() => {
+                for dash in &self.dashes {
+                    legs.extend(dash.cells().rev().map(|cell| {
+                        let step =
+                            Step { cell, length: dash.length, ground: moves.least_cost, toll: 0.0 };
+                        Leg::new(cell, step, moves.danger(cell))
+                    }));
+                }
+            }
+            Method::Leaps => {
+                self.write_dashes(moves, start, route);
+                return Ok(true);
+            }
+        }
         self.write(moves, start, route);
         Ok(true)
     }
@@ -183,10 +230,32 @@ impl Search {
     #[inline(always)]
     fn has_arrived(&self, floor: Units) -> bool {
         self.best.is_some_and(|(gap, best)| {
-            let total = if self.leaps { leap::length(best.mark) } else { flip(best.mark) };
+            let total = if self.method == Method::Leaps {
+                leap::length(best.mark)
+            } else {
+                flip(best.mark)
+            };
             // Estimates are rounded, and a tie that is missed has to be searched to its end.
             gap == ARRIVED && total - (total >> 22) <= floor
         })
+    }
+
+    fn write_dashes<G: Ground>(
+        &self,
+        moves: &Moves<'_, G>,
+        start: Cell,
+        route: &mut Route<Pos<G>>,
+    ) {
+        let (topology, mut length) = (moves.topology(), 0.0);
+        route.waypoints.clear();
+        route.cells.clear();
+        route.cells.push(topology.position(start));
+        for dash in self.dashes.iter().rev() {
+            route.cells.extend(dash.cells().map(|cell| topology.position(cell)));
+            length += dash.steps as f64 * f64::from(dash.length);
+        }
+        route.totals =
+            Totals { length, walking: length * f64::from(moves.least_cost), danger: 0.0 };
     }
 
     fn write<G: Ground>(&mut self, moves: &Moves<'_, G>, start: Cell, route: &mut Route<Pos<G>>) {

@@ -136,10 +136,7 @@ impl Lattice<'_> {
             });
         }
         let [straight, diagonal] = self.least_prices::<N>();
-        let stagger = self.grid.kind().stagger();
-        let is_flat = stagger.is_some_and(|stagger| !stagger.is_pointy());
-        let parity =
-            u32::from(stagger.is_some_and(|stagger| stagger.is_shifted(self.grid.first())));
+        let (is_flat, parity) = (self.is_flat(), self.first_shift());
         // Hexes are counted in half cells along their shifted lines, and then in lines.
         let place = |cell| {
             let [x, y] = self.steps.frame.column_row(cell).map(|number| number as u32);
@@ -174,6 +171,22 @@ impl Lattice<'_> {
                 lists.estimates[row] = walk.saturating_sub(targets.saving).max(0).min(others);
             }
         }
+    }
+
+    /// Whether the cells are hexes in shifted columns.
+    #[inline(always)]
+    pub(super) fn is_flat(&self) -> bool {
+        self.steps.kind.stagger().is_some_and(|stagger| !stagger.is_pointy())
+    }
+
+    /// 1 if the cells are hexes whose first line is shifted, or else 0.
+    #[inline(always)]
+    pub(super) fn first_shift(&self) -> u32 {
+        self.steps
+            .kind
+            .stagger()
+            .is_some_and(|stagger| stagger.is_shifted(self.grid.first()))
+            .into()
     }
 
     /// Of a step in one of the first four directions, and in one of the rest.

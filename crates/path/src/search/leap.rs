@@ -1,9 +1,13 @@
 //! Jump point search: only the corners of walls enter the queue.
 
+use std::hint::black_box;
+
 use defilade_grid::{Cell, Corners};
 
+use super::lattice;
 use super::lists::{Lists, ROWS};
 use super::marks::{Marks, flip};
+use super::trace::Dash;
 use crate::cost::Units;
 use crate::jumps::{CORNER, Jumps, LONGEST_RUN, branches, openings};
 use crate::queue::{Entry, Queue};
@@ -23,7 +27,7 @@ const MOST_STOPS: usize = 12;
 const MOST_CORNERS: usize = 4 + 4 * 2 * MOST_STOPS;
 const LONG_WAY_TO_CORNER: u8 = CORNER | LONGEST_RUN;
 
-pub(super) const BUCKET_WIDTH: Units = 1 << 10;
+pub(super) const BUCKET_WIDTH: Units = 1 << 12;
 
 /// The length of the way to a cell with this mark.
 #[inline(always)]
@@ -52,14 +56,32 @@ struct Dogleg {
 
 /// The tables and the goal of a search on squares with `N` neighbours.
 pub(super) struct Leaper<'a, const N: usize> {
-    pub(super) jumps: &'a Jumps,
-    pub(super) masks: &'a [u8],
-    pub(super) goal: Cell,
+    jumps: &'a Jumps,
+    masks: &'a [u8],
+    goal: Cell,
+    /// For each straight direction, a length that no clear run into the goal exceeds.
+    approaches: [usize; 4],
 }
 
-impl<const N: usize> Leaper<'_, N> {
+impl<'a, const N: usize> Leaper<'a, N> {
     const SWEEP: Units = if N == 8 { DIAGONAL } else { STRAIGHT };
     const SWEEPS: u8 = if N == 8 { 0xf0 } else { 0b1010 };
+
+    pub(super) fn new(jumps: &'a Jumps, masks: &'a [u8], goal: Cell) -> Self {
+        let approaches = [2, 3, 0, 1].map(|back| {
+            let (mut index, mut steps) = (goal.index(), 0);
+            for _ in 0..MOST_STOPS {
+                let hop = jumps.entries[index][back] & !CORNER;
+                if hop == 0 {
+                    return steps;
+                }
+                index = index.wrapping_add_signed(jumps.steps.offsets[0][back] * isize::from(hop));
+                steps += usize::from(hop);
+            }
+            usize::MAX
+        });
+        Self { jumps, masks, goal, approaches }
+    }
 
     /// Expands each entry in turn.
     #[inline(always)]
@@ -75,7 +97,10 @@ impl<const N: usize> Leaper<'_, N> {
             count = self.list_corners(from, lists, count);
             if place + 1 == batch.len() || count + MOST_CORNERS > ROWS {
                 let kept = lists.keep_better(std::mem::take(&mut count), PARENT, marks);
-                let entries = (0..kept).map(|row| lists.entry(row));
+                let entries = (0..kept).map(|row| lists.entry(row)).inspect(|to| {
+                    // Read now, it is in the cache by the time that the cell is expanded.
+                    black_box(self.jumps.entries[to.cell.index()]);
+                });
                 queue.extend(entries.map(|to| (length(to.mark) + self.least_length(to.cell), to)));
             }
         }
@@ -102,7 +127,8 @@ impl<const N: usize> Leaper<'_, N> {
                 entry & CORNER != 0,
             )
         };
-        if self.is_clear(index, self.dogleg(from.cell, self.goal)) {
+        let home = self.dogleg(from.cell, self.goal);
+        if home.run <= self.approaches[home.straight] && self.is_clear(index, home) {
             list(self.goal.index(), so_far + self.least_length(from.cell), true);
             return count;
         }
@@ -130,17 +156,16 @@ impl<const N: usize> Leaper<'_, N> {
         count
     }
 
-    /// Visits the steps from the goal back to the start: the cell entered, and the direction.
-    pub(super) fn trace(&self, marks: &Marks, mut visit: impl FnMut(Cell, usize)) {
+    /// Lists the lines of the route, from the goal back to the start.
+    pub(super) fn trace(&self, marks: &Marks, dashes: &mut Vec<Dash>) {
         let mut cell = self.goal;
         while parent(marks.get(cell)) != cell {
             let way = self.dogleg(parent(marks.get(cell)), cell);
             for (direction, steps) in [(way.straight, way.run), (way.sweep, way.swept)] {
                 let offset = self.jumps.steps.offsets[0][direction];
-                for _ in 0..steps {
-                    visit(cell, direction);
-                    cell = Cell::from_index(cell.index().wrapping_add_signed(-offset));
-                }
+                cell = Cell::from_index(cell.index().wrapping_add_signed(-offset * steps as isize));
+                let length = lattice::length::<N>(direction as u8);
+                dashes.push(Dash { from: cell, offset, steps, length });
             }
         }
     }
@@ -197,8 +222,10 @@ impl<const N: usize> Leaper<'_, N> {
 
     #[inline(always)]
     fn least_length(&self, from: Cell) -> Units {
-        let way = self.dogleg(from, self.goal);
-        way.swept as Units * Self::SWEEP + way.run as Units * STRAIGHT
+        let [from, to] = [from, self.goal].map(|cell| self.jumps.steps.frame.column_row(cell));
+        let [across, down] = [0, 1].map(|axis| from[axis].abs_diff(to[axis]) as Units);
+        let saving = if N == 8 { 2 * STRAIGHT - DIAGONAL } else { 0 };
+        (across + down) * STRAIGHT - across.min(down) * saving
     }
 
     #[inline(always)]

@@ -41,6 +41,12 @@ impl Marks {
         self.values[cell.index()]
     }
 
+    /// The same memory, lent to a search by blocks, which must wipe what it writes.
+    #[inline(always)]
+    pub(super) fn as_fuel(&mut self) -> &mut [i32] {
+        bytemuck::cast_slice_mut(&mut self.values)
+    }
+
     /// Takes a mark if it is better, and tells whether it was.
     #[inline(always)]
     pub(super) fn offer(&mut self, entry: Entry) -> bool {

@@ -1,36 +1,58 @@
 //! Choosing how to expand cells, from the request and the terrain alone.
 
 use defilade_grid::{Cell, Grid, Terrain, Topology, Wrap};
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 
-use super::Search;
-use super::lattice::{Lattice, length};
+use super::lattice::Lattice;
 use super::leap::Leaper;
 use super::marks::{Marks, flip};
 use super::targets::Targets;
-use super::trace::Leg;
-use crate::cost;
+use super::{ARRIVED, Search};
 use crate::jumps::Jumps;
-use crate::moves::{Moves, Step};
+use crate::moves::Moves;
 use crate::queue::{Entry, Queue};
 use crate::steps::Steps;
 use crate::{Atlas, Ground, PathError};
 
+/// What enters the queue.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Method {
+    /// Serves any request on any ground.
+    #[default]
+    Cells,
+    /// For a few goals on a terrain whose every step is a plain one between neighbours.
+    Blocks,
+    /// Jump point search, whose marks and keys are lengths of its own.
+    Leaps,
+}
+
 impl Search {
-    /// Whether jump point search gives the cheapest route, and sooner than A*.
-    pub(super) fn can_leap<G: Ground>(
+    pub(super) fn choose_method<G: Ground>(
         &self,
         moves: &Moves<'_, G>,
-        atlas: &Atlas<G::Topology>,
+        atlas: Option<&Atlas<G::Topology>>,
         start: Cell,
-    ) -> bool {
-        let island = |cell| atlas.components().of_cell(cell);
-        atlas.jumps().is_some_and(Jumps::are_worthwhile)
+    ) -> Method {
+        let is_regular = moves.ground.as_terrain().is_some()
+            && moves.topology().as_grid().is_some_and(|grid| grid.wrap() == Wrap::None)
             && moves.links.is_none()
-            && moves.mover.width() == 1
+            && moves.mover.width() == 1;
+        let is_joined = |goal| {
+            atlas.map(Atlas::components).is_none_or(|map| map.of_cell(goal) == map.of_cell(start))
+        };
+        let may_end_near =
+            |&goal| self.options.range > 0.0 || moves.is_open(goal) && is_joined(goal);
+        if !is_regular || !self.targets.aims().iter().any(may_end_near) {
+            Method::Cells
+        } else if atlas.is_some_and(Atlas::favors_jumps)
             && moves.views.is_empty()
             && has_one_cost(moves)
-            && self.targets.only().is_some_and(|goal| island(goal) == island(start))
+            && self.targets.only().is_some()
+        {
+            Method::Leaps
+        } else {
+            Method::Blocks
+        }
     }
 
     /// Searches on for at most `budget` expansions, and tells whether the search is over.
@@ -79,7 +101,7 @@ impl Search {
         self.explore_grid(
             &lattice,
             oddities,
-            atlas.and_then(Atlas::jumps).filter(|_| self.leaps),
+            atlas.and_then(Atlas::jumps).filter(|_| self.method == Method::Leaps),
             budget,
         )
     }
@@ -93,6 +115,13 @@ impl Search {
         budget: usize,
     ) -> Result<bool, PathError> {
         let level = defilade_simd::level().token();
+        if self.method == Method::Blocks {
+            return Ok(match lattice.steps.count {
+                8 => dispatch!(level, simd => self.settle::<_, 8>(simd, lattice, budget)),
+                6 => dispatch!(level, simd => self.settle::<_, 6>(simd, lattice, budget)),
+                _ => dispatch!(level, simd => self.settle::<_, 4>(simd, lattice, budget)),
+            });
+        }
         match (jumps.zip(self.targets.only()), lattice.steps.count) {
             (Some((jumps, goal)), 8) => self.leap::<8>(lattice, jumps, goal, budget),
             (Some((jumps, goal)), _) => self.leap::<4>(lattice, jumps, goal, budget),
@@ -100,6 +129,22 @@ impl Search {
             (None, 6) => dispatch!(level, _ => self.walk::<6>(lattice, oddities, budget)),
             (None, _) => dispatch!(level, _ => self.walk::<4>(lattice, oddities, budget)),
         }
+    }
+
+    #[inline(always)]
+    fn settle<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        lattice: &Lattice<'_>,
+        budget: usize,
+    ) -> bool {
+        let (targets, fuel, mut left) = (&self.targets, self.marks.as_fuel(), budget);
+        let is_over =
+            self.blocks.run::<S, N>(simd, lattice, targets, fuel, &mut self.queue, &mut left);
+        self.expanded += budget - left;
+        self.best =
+            self.blocks.best.map(|(cell, fuel)| (ARRIVED, Entry { cell, mark: fuel.into() }));
+        is_over
     }
 
     #[inline(always)]
@@ -131,6 +176,7 @@ impl Search {
         )
     }
 
+    #[inline(never)]
     fn leap<const N: usize>(
         &mut self,
         lattice: &Lattice<'_>,
@@ -138,17 +184,12 @@ impl Search {
         goal: Cell,
         budget: usize,
     ) -> Result<bool, PathError> {
-        let leaper = Leaper::<N> { jumps, masks: lattice.masks, goal };
+        let leaper = Leaper::<N>::new(jumps, lattice.masks, goal);
         let is_over = self.drive(lattice.grid, budget, |batch, lists, marks, queue, _| {
             leaper.expand(batch, lists, marks, queue);
         })?;
         if is_over && self.best.is_some() {
-            leaper.trace(&self.marks, |cell, direction| {
-                let length = length::<N>(direction as u8);
-                let step = Step { cell, length, ground: lattice.least_cost, toll: 0.0 };
-                // Danger may have arisen since the search began.
-                self.legs.push(Leg::new(cell, step, cost::danger_in(lattice.views, cell)));
-            });
+            leaper.trace(&self.marks, &mut self.dashes);
         }
         Ok(is_over)
     }

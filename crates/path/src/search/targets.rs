@@ -19,7 +19,8 @@ pub(super) struct Targets {
     /// In order, and each once.
     cells: Vec<Cell>,
     range: f32,
-    /// The most that stopping within range takes off the least cost of a walk.
+    /// The most that stopping within range takes off the length of a walk, and off its least cost.
+    pub(super) slack: f32,
     pub(super) saving: Units,
     /// The least cost of a length of 1.
     rate: f64,
@@ -72,14 +73,14 @@ impl Targets {
         let topology = moves.topology();
         self.rate = cost::units(moves.least_cost) as f64;
         // The longest walk over open ground for each unit of direct distance.
-        let slack = match topology.as_grid().map(|grid| grid.kind()) {
+        self.slack = match topology.as_grid().map(|grid| grid.kind()) {
             _ if self.range == 0.0 => 0.0,
             Some(Kind::Square4) => self.range * SQRT_2,
             Some(Kind::Square8) => self.range * 1.0824,
             Some(Kind::Hex(_)) => self.range,
             None => f32::INFINITY,
         };
-        self.saving = self.least_price(slack);
+        self.saving = self.least_price(self.slack);
         let portals = || moves.links.into_iter().flat_map(|terrain| terrain.portals());
         self.beyond_portal =
             portals().map(|(_, exit, cost)| cost::units(cost) + self.on_foot(topology, exit)).min();

@@ -2,7 +2,6 @@
 
 use defilade_grid::Cell;
 
-use super::marks::{Marks, flip};
 use crate::moves::{Moves, Step};
 use crate::route::Totals;
 use crate::{Ground, PathError};
@@ -27,23 +26,43 @@ impl Leg {
     }
 }
 
+/// Steps in one direction, over ground of the least cost.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Dash {
+    pub(super) from: Cell,
+    pub(super) offset: isize,
+    pub(super) steps: usize,
+    /// Of one step.
+    pub(super) length: f32,
+}
+
+impl Dash {
+    /// The cells entered.
+    #[inline]
+    pub(super) fn cells(self) -> impl DoubleEndedIterator<Item = Cell> {
+        let cell = move |step| self.from.index().wrapping_add_signed(self.offset * step as isize);
+        (1..self.steps + 1).map(cell).map(Cell::from_index)
+    }
+}
+
 /// Lists the moves from `end` back to the start.
 ///
 /// No parents are stored: each cell is entered from the neighbour that makes it cheapest. Marks
 /// rise strictly on the way back, so this ends at the start even if danger has changed.
 pub(super) fn trace<G: Ground>(
     moves: &Moves<'_, G>,
-    marks: &Marks,
-    end: Cell,
+    mark_of: impl Fn(Cell) -> i64,
+    price_of: impl Fn(Step, f32) -> i64,
+    [start, end]: [Cell; 2],
     legs: &mut Vec<Leg>,
 ) -> Result<(), PathError> {
     let mut cell = end;
-    while marks.get(cell) != flip(0) {
+    while cell != start {
         let danger = moves.danger(cell);
         let mut best: Option<(i64, Step)> = None;
         moves.leading_to(cell, |step| {
-            let mark = marks.get(step.cell) - step.price(danger);
-            if marks.get(step.cell) > marks.get(cell) && best.is_none_or(|best| mark > best.0) {
+            let mark = mark_of(step.cell) - price_of(step, danger);
+            if mark_of(step.cell) > mark_of(cell) && best.is_none_or(|best| mark > best.0) {
                 best = Some((mark, step));
             }
         });

@@ -88,3 +88,21 @@ fn open_ground_is_jumped_only_while_it_has_one_cost() {
         );
     }
 }
+
+#[test]
+fn scattered_obstacles_are_not_jumped_while_they_stand() {
+    for kind in [Kind::Square4, Kind::Square8] {
+        let mut terrain = Terrain::new(Grid::new(kind, 60, 60).unwrap());
+        let (mut atlas, mut router) = (Atlas::new(&terrain, Class::WALKING), Router::new());
+        let request = Request::new([0, 0], [59, 40]);
+        let is_jumped = [Tile::WALL, Tile::OPEN].map(|tile| {
+            (0..225).for_each(|n| terrain.set([n % 15 * 4 + 1, n / 15 * 4 + 1], tile).unwrap());
+            atlas.update(&terrain);
+            router.find(&terrain, &request, Mix::new()).unwrap();
+            let bare = router.expanded();
+            router.find(&atlas.over(&terrain), &request, Mix::new()).unwrap();
+            router.expanded() != bare
+        });
+        assert_eq!(is_jumped, [false, true]);
+    }
+}

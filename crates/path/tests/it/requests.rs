@@ -118,8 +118,10 @@ fn a_router_holds_at_most_twelve_bytes_a_cell() {
     let (danger, mut router) = (rough(terrain.grid(), 3), Router::new());
     let everywhere = Request::new([256, 256], [511, 511]).with_partial(true);
     let held = allocation_counter::measure(|| {
-        assert!(router.find(&terrain, &everywhere, &danger).is_ok())
+        assert!(router.find(&terrain, &everywhere, &danger).is_ok());
+        assert!(router.find(&terrain, &Request::new([0, 0], [510, 511]), &danger).is_ok());
     });
+
     assert!(held.bytes_max <= 12 * 512 * 512, "{held:?}");
 }
 

@@ -1,6 +1,6 @@
 //! Routes against petgraph's Dijkstra, on every kind of map and under random edits.
 
-use defilade_grid::{Class, Field, Mix, Terrain, Tile, Topology};
+use defilade_grid::{Class, Field, Grid, Kind, Mix, Terrain, Tile, Topology, Wrap};
 use defilade_path::{Atlas, FnGround, Ground, Mover, PathError, Progress, Request, Route, Router};
 use defilade_testkit::{any_terrain, config, pick};
 use proptest::collection::vec;
@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::plain::{Plain, is_close};
-use crate::worlds::{Change, any_history, any_web};
+use crate::worlds::{Change, any_history, any_tile_change, any_web};
 
 /// A request on any map. Its numbers pick places.
 #[derive(Clone, Debug)]
@@ -148,12 +148,38 @@ fn check<T: Topology>(mut terrain: Terrain<T>, history: &[Vec<Change>], wish: &W
     }
 }
 
+/// A search by blocks counts up to 16,384 times the least cost.
+#[test]
+fn routes_too_dear_for_blocks_are_the_cheapest() {
+    for kind in [Kind::Square4, Kind::Square8] {
+        for toll in [16_300.0, 16_360.0, 16_364.5, 16_366.0, 16_384.0, 40_000.0] {
+            let cost = |[x, y]: [i32; 2]| if x == 9 { toll + (y % 5) as f32 } else { 1.0 };
+            let grid = Grid::new(kind, 20, 9).unwrap();
+            let terrain = Terrain::from_fn(grid, |at| Tile::OPEN.with_cost(cost(at))).unwrap();
+            let (from, to) = ([0, 4], [19, 4]);
+            let plain = Plain::new(&terrain, Mover::default(), &Mix::new());
+            let route = Route::find(&terrain, from, to, Mix::new()).unwrap();
+            assert!(is_close(Some(route.cost()), plain.walks(&[from])[plain.index(to)]), "{toll}");
+            assert_eq!(in_slices(&terrain, &Request::new(from, to), &Mix::new(), 3), Ok(route));
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(config(400))]
 
     #[test]
     fn routes_on_grids_are_the_cheapest(terrain in any_terrain(14), history in any_history(), wish in any_wish()) {
         check(terrain, &history, &wish);
+    }
+
+    #[test]
+    fn routes_across_many_blocks_are_the_cheapest(
+        terrain in any_terrain(40), changes in vec(any_tile_change(), 0..9), wish in any_wish(),
+    ) {
+        let grid = terrain.grid().clone().with_wrap(Wrap::None).unwrap();
+        let terrain = Terrain::from_fn(grid, |at| terrain.get(at).unwrap()).unwrap();
+        check(terrain, &[changes], &Wish { mover: wish.mover.with_width(1), ..wish });
     }
 
     #[test]
