@@ -57,16 +57,39 @@ impl Jumps {
     }
 
     pub(crate) fn rebuild(&mut self, masks: &[u8]) {
+        self.corners = if self.steps.count == 8 {
+            self.fill([0, 1], false, masks)
+                + self.fill([2, 3], false, masks)
+                + self.fill([4, 5], true, masks)
+                + self.fill([6, 7], true, masks)
+        } else {
+            self.fill([0], false, masks)
+                + self.fill([2], false, masks)
+                + self.fill([1], true, masks)
+                + self.fill([3], true, masks)
+        };
+    }
+
+    /// Fills in some directions that all lead the same way in memory, and counts their corners.
+    #[inline(always)]
+    fn fill<const N: usize>(
+        &mut self,
+        directions: [usize; N],
+        is_sweep: bool,
+        masks: &[u8],
+    ) -> usize {
+        let offsets = self.steps.offsets[0];
         let (entries, mut corners) = (&mut self.entries[..masks.len()], 0);
-        for scan in Scan::all(self.steps) {
-            for number in 0..masks.len() {
-                let index = if scan.offset < 0 { number } else { masks.len() - 1 - number };
+        for number in 0..masks.len() {
+            let index = if offsets[directions[0]] < 0 { number } else { masks.len() - 1 - number };
+            for direction in directions {
+                let scan = Scan { direction, offset: offsets[direction], is_sweep };
                 let entry = scan.entry(entries, masks, index);
-                entries[index][scan.direction % 8] = entry;
-                corners += usize::from(entry == CORNER | 1);
+                entries[index][direction] = entry;
+                corners += usize::from(!is_sweep && entry == CORNER | 1);
             }
         }
-        self.corners = corners;
+        corners
     }
 
     /// Whether jumping beats A*, on a map where open cells turn `faces` sides to walls.
