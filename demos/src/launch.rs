@@ -73,7 +73,7 @@ pub fn play<D: Demo>(options: &Options, flags: D::Flags) -> Result<()> {
 #[cfg(feature = "window")]
 fn window<D: Demo>(options: &Options, flags: D::Flags) -> Result<()> {
     let mut viewer = crate::Viewer::<D>::new(options.seed, flags)?.with_layer(&options.layer);
-    viewer.playback.autoplay(options.ticks.unwrap_or(0))?;
+    viewer.autoplay(options.ticks.unwrap_or(0))?;
     viewer.paused = options.paused;
     viewer.open()
 }

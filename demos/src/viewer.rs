@@ -87,6 +87,15 @@ impl<D: Demo> Viewer<D> {
         self.camera.to_screen(point)
     }
 
+    /// Lets the game play itself, with each tick charted as a frame.
+    pub(crate) fn autoplay(&mut self, ticks: u32) -> Result<()> {
+        for time in self.playback.autoplay(ticks)? {
+            self.meter.add(time);
+            self.meter.end_frame();
+        }
+        Ok(())
+    }
+
     pub(crate) fn open(mut self) -> Result<()> {
         let viewport = egui::ViewportBuilder::default()
             .with_inner_size([1280.0, 840.0])
@@ -108,6 +117,7 @@ impl<D: Demo> Viewer<D> {
             self.check(played);
             ui.ctx().request_repaint();
         }
+        self.meter.end_frame();
         Panel::top("figures").frame(theme::panel()).show(ui, |ui| self.figures(ui));
         let shown = self.stage(ui);
         self.check(shown);
@@ -204,7 +214,7 @@ impl<D: Demo> Viewer<D> {
         }
     }
 
-    fn figures(&mut self, ui: &mut Ui) {
+    fn figures(&self, ui: &mut Ui) {
         ui.horizontal_wrapped(|ui| {
             self.meter.show(ui);
             for (name, value) in self.playback.game.summary() {

@@ -8,13 +8,14 @@ use defilade::prelude::*;
 use defilade::vision::Method;
 use fastrand::Rng;
 
-use crate::palette::{BLUE, GREEN, NIGHT, ORANGE, PURPLE, YELLOW};
+use crate::palette::{BLUE, GREEN, NIGHT, PURPLE, YELLOW};
 use crate::{About, Color, Controls, Demo, Input, NoFlags, Scene};
 
 const RADIUS: u32 = 11;
 const BLOCKED_SHARE: f32 = 0.13;
 const HIGHEST: i16 = 4;
-const EARTH: Color = [150, 95, 35];
+const BRICK: Color = [122, 84, 56];
+const MOSS: Color = [120, 185, 95];
 
 /// The game.
 #[derive(Debug)]
@@ -205,10 +206,10 @@ impl Demo for HexVision {
         }
         for level in (1..=HIGHEST).filter(|_| self.heights) {
             let is_high = |&at: &_| self.terrain.get(at).is_some_and(|tile| tile.height() >= level);
-            scene.area(("high ground", EARTH), grid.positions().into_iter().filter(is_high));
+            scene.area(("high ground", MOSS), grid.positions().into_iter().filter(is_high));
         }
         let seen_walls = self.seen().iter().copied().filter(|&at| self.is_wall(at));
-        scene.shade(("seen wall", ORANGE), 0.3, seen_walls);
+        scene.shade(("seen wall", BRICK), 0.95, seen_walls);
         scene.area(("seen", YELLOW), self.seen().iter().copied());
         if self.compare {
             let centers = |one, other| only_in(one, other).map(|at| grid.center_of(at));

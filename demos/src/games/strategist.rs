@@ -2,6 +2,7 @@
 //!
 //! The layers and recipes are in `staff`. This file holds the rules.
 
+mod job;
 mod screen;
 mod staff;
 mod world;
@@ -9,11 +10,14 @@ mod world;
 use std::time::Duration;
 
 use anyhow::Result;
-use defilade::layers::{AssetId, DepositId, Faction, OccupantId, Unit, UnitId, Viewer, ViewerId};
+use defilade::layers::{
+    AssetId, DepositId, Faction, Knowledge, OccupantId, Unit, UnitId, Viewer, ViewerId, Whose,
+};
 use defilade::path::PathError;
 use defilade::prelude::*;
 use fastrand::Rng;
 
+pub use self::job::Job;
 use self::staff::Staff;
 use self::world::{DEPOSITS, HOMES};
 pub use self::world::{FORD, WALL, WATER};
@@ -31,42 +35,6 @@ const WEAPON_RANGE: f32 = 4.0;
 const SIGHT_RANGE: f32 = 7.5;
 const UNIT_HEALTH: f32 = 25.0;
 const BASE_HEALTH: f32 = 150.0;
-
-/// What a unit is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Job {
-    /// Tanks, which cannot hit fliers.
-    Attack,
-    /// Infantry.
-    Defend,
-    /// A walker that founds a base where it finds free ore.
-    Expand,
-    /// A flier.
-    Scout,
-}
-
-impl Job {
-    /// Every job, in order.
-    pub const ALL: [Self; 4] = [Self::Attack, Self::Defend, Self::Expand, Self::Scout];
-
-    /// How its units move.
-    pub fn class(self) -> Class {
-        [Class::TRACKED, Class::WALKING, Class::WALKING, Class::FLYING][self as usize]
-    }
-
-    fn strength(self) -> f32 {
-        [2.0, 1.0, 0.2, 0.4][self as usize]
-    }
-
-    /// In cells a second.
-    fn speed(self) -> f32 {
-        [3.0, 2.5, 2.5, 6.0][self as usize]
-    }
-
-    fn targets(self) -> &'static [Class] {
-        if self == Self::Attack { &[Class::WALKING, Class::TRACKED] } else { &Class::ALL }
-    }
-}
 
 /// A unit.
 #[derive(Debug)]
@@ -95,7 +63,9 @@ pub struct Base {
     /// Where it is.
     pub at: [i32; 2],
     health: f32,
-    ids: (AssetId, ViewerId),
+    lookout: ViewerId,
+    /// Its place in the assets layer, once blue has seen it.
+    asset: Option<AssetId>,
 }
 
 /// The game.
@@ -154,16 +124,18 @@ impl Strategist {
 
     /// The AI: updates the layers, picks blue's goals and finds a step for each unit without one.
     fn decide(&mut self, elapsed: Duration) -> Result<()> {
+        self.report_bases()?;
         self.staff.update(&self.terrain, elapsed)?;
         for job in Job::ALL {
             let area = Staff::area(&self.terrain, job, self.origin(job), self.goals[job as usize]);
             self.goals[job as usize] = self.staff.choose(job, &area)?;
         }
-        // All units step round each other, and blue's keep clear of the threats that it knows of.
+        // Units step round their friends, and blue's keep clear of the threats that it knows of.
         let (threat, scale) = self.staff.threat();
-        let crowd = (self.staff.occupancy.into(), 2.0);
-        let wary = self.staff.stack.mix([crowd, (threat, scale * self.staff.settings.caution)])?;
-        let heedless = self.staff.stack.mix([crowd])?;
+        let crowd = |side| (self.staff.occupancy.channel(Whose::Own(side)), 2.0);
+        let threat = (threat, scale * self.staff.settings.caution);
+        let wary = self.staff.stack.mix([crowd(BLUE), threat])?;
+        let heedless = self.staff.stack.mix([crowd(RED)])?;
         for unit in self.troopers.iter_mut().filter(|unit| unit.next.is_none()) {
             let (goal, danger) = match unit.side {
                 BLUE => (self.goals[unit.job as usize].unwrap_or(HOMES[0]), &wary),
@@ -187,12 +159,25 @@ impl Strategist {
     }
 
     fn found(&mut self, side: Faction, at: [i32; 2]) -> Result<()> {
+        let viewer = Viewer::new(side, at, Sight::new(SIGHT_RANGE));
+        let lookout = self.staff.stack[self.staff.visibility].insert(viewer)?;
+        self.bases.push(Base { side, at, health: BASE_HEALTH, lookout, asset: None });
+        Ok(())
+    }
+
+    /// Enters the bases that blue now sees for the first time in the assets layer.
+    fn report_bases(&mut self) -> Result<()> {
         let Staff { stack, assets, visibility, .. } = &mut self.staff;
-        let grounds = Template::new(Curve::Linear, 7.0)?;
-        let worth = if HOMES.contains(&at) { 2.0 } else { 3.0 };
-        let asset = stack[*assets].insert(side, Source::new(&grounds, at).with_strength(worth))?;
-        let viewer = stack[*visibility].insert(Viewer::new(side, at, Sight::new(SIGHT_RANGE)))?;
-        self.bases.push(Base { side, at, health: BASE_HEALTH, ids: (asset, viewer) });
+        for base in self.bases.iter_mut().filter(|base| base.asset.is_none()) {
+            if base.side == BLUE
+                || stack[*visibility].knowledge(BLUE, base.at) == Some(Knowledge::Visible)
+            {
+                let grounds = Template::new(Curve::Linear, 7.0)?;
+                let worth = if HOMES.contains(&base.at) { 2.0 } else { 3.0 };
+                let source = Source::new(&grounds, base.at).with_strength(worth);
+                base.asset = Some(stack[*assets].insert(base.side, source)?);
+            }
+        }
         Ok(())
     }
 
@@ -321,8 +306,8 @@ impl Strategist {
             self.losses[usize::from(unit.side.0)] += 1;
         }
         for base in self.bases.extract_if(.., |base| base.health <= 0.0) {
-            stack[*assets].remove(base.ids.0)?;
-            stack[*visibility].remove(base.ids.1)?;
+            base.asset.map_or(Ok(()), |asset| stack[*assets].remove(asset))?;
+            stack[*visibility].remove(base.lookout)?;
         }
         Ok(())
     }

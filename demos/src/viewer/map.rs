@@ -11,7 +11,7 @@ use crate::Scene;
 /// Cells at least this wide, in points, get a border.
 const BORDER_PITCH: f32 = 11.0;
 /// Cells at least this wide show their values.
-const NUMBER_PITCH: f32 = 34.0;
+pub(super) const NUMBER_PITCH: f32 = 34.0;
 
 pub(super) fn paint(painter: &Painter, camera: &Camera, scene: &Scene<'_>, scale: Scale) {
     let (grid, pitch) = (scene.terrain.grid(), camera.pitch());

@@ -25,12 +25,15 @@ impl Meter {
         *self.this_frame.get_or_insert_default() += time;
     }
 
-    /// Closes the frame, and shows the recent mean, a chart and the chart's peak.
-    pub(super) fn show(&mut self, ui: &mut Ui) {
+    pub(super) fn end_frame(&mut self) {
         if let Some(time) = self.this_frame.take() {
             self.frames.push_front(time.as_secs_f32() * 1e3);
             self.frames.truncate(FRAMES);
         }
+    }
+
+    /// Shows the recent mean, a chart and the chart's peak.
+    pub(super) fn show(&self, ui: &mut Ui) {
         let count = self.frames.len().clamp(1, RECENT);
         let mean = self.frames.iter().take(RECENT).fold(0.0, |sum, time| sum + time) / count as f32;
         let peak = self.frames.iter().copied().fold(0.0, f32::max);

@@ -5,7 +5,7 @@ use defilade::prelude::*;
 use eframe::egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 use super::camera::Camera;
-use super::map::add_polygon;
+use super::map::{NUMBER_PITCH, add_polygon};
 use super::theme;
 use crate::Scene;
 use crate::scene::Overlay;
@@ -30,7 +30,9 @@ pub(super) fn paint(
         match overlay {
             Overlay::Tokens { shape, radius, points } => {
                 let radius = radius * pitch.max(8.0);
-                tokens(painter, *shape, color, radius, &on_screen(points));
+                let mut points = on_screen(points);
+                points.retain(|&point| painter.clip_rect().expand(2.0 * radius).contains(point));
+                tokens(painter, *shape, color, radius, &points);
             }
             Overlay::Area(cells) => {
                 tint(painter, camera, grid, cells, color.gamma_multiply(0.1));
@@ -47,10 +49,7 @@ pub(super) fn paint(
             }
             Overlay::Arrows(steps) => {
                 for [from, to] in steps {
-                    let (at, ahead) = (center(from), (center(to) - center(from)).normalized());
-                    let [ahead, aside] = [0.1 * ahead, 0.16 * ahead.rot90()].map(|way| way * pitch);
-                    let chevron = vec![at - ahead + aside, at + ahead, at - ahead - aside];
-                    painter.line(chevron, Stroke::new(0.4 * width, color.gamma_multiply(0.3)));
+                    arrow(painter, center(from), center(to), pitch, color.gamma_multiply(0.3));
                 }
             }
             Overlay::Gauges(bars) => {
@@ -84,9 +83,17 @@ fn cased(painter: &Painter, points: Vec<Pos2>, width: f32, color: Color32) {
     painter.line(points, Stroke::new(width, color));
 }
 
+fn arrow(painter: &Painter, from: Pos2, to: Pos2, pitch: f32, color: Color32) {
+    // It makes way for the cell's number.
+    let at = if pitch < NUMBER_PITCH { from } else { from.lerp(to, 0.38) };
+    let way = (to - from).normalized() * pitch.min(NUMBER_PITCH);
+    let (ahead, aside) = (0.13 * way, 0.12 * way.rot90());
+    painter.line(vec![at - ahead + aside, at + ahead, at - ahead - aside], Stroke::new(1.2, color));
+}
+
 fn gauge(painter: &Painter, over: Pos2, pitch: f32, share: f32, color: Color32) {
-    let mut bar = Rect::from_center_size(over - vec2(0.0, 0.7 * pitch), vec2(0.9, 0.14) * pitch);
-    painter.rect_filled(bar.expand(1.0), 1, theme::STAGE);
+    let mut bar = Rect::from_center_size(over - vec2(0.0, 0.7 * pitch), vec2(0.8, 0.17) * pitch);
+    painter.rect_filled(bar.expand(0.6), 1, theme::STAGE);
     bar.set_width(bar.width() * share.clamp(0.0, 1.0));
     painter.rect_filled(bar, 0, color);
 }
@@ -112,10 +119,9 @@ pub(super) fn tokens(
     points: &[Pos2],
 ) {
     if points.len() > CROWD {
-        let mut specks = Mesh::default();
+        let (mut specks, side) = (Mesh::default(), (0.7 * radius).min(6.0));
         for &point in points {
-            specks
-                .add_colored_rect(Rect::from_center_size(point, Vec2::splat(0.8 * radius)), color);
+            specks.add_colored_rect(Rect::from_center_size(point, Vec2::splat(side)), color);
         }
         painter.add(specks);
         return;

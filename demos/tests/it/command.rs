@@ -42,7 +42,7 @@ fn no_ticks_give_the_start() {
 
 #[test]
 fn bad_arguments_are_named_and_give_status_2() {
-    let cases: [(&[&str], &str); 9] = [
+    let cases: [(&[&str], &str); 10] = [
         (&["--ticks", "-1"], "--ticks"),
         (&["--ticks", "1000001"], "0..=1000000"),
         (&["--seed", "one"], "--seed"),
@@ -51,6 +51,7 @@ fn bad_arguments_are_named_and_give_status_2() {
         (&["--creeps", "100001"], "1..=100000"),
         (&["--png", "no/such/a.png"], "there is no folder no/such"),
         (&["--ticks", "0", "--png", "src"], "cannot write the picture to src"),
+        (&["--paused"], "cannot be used with"),
         (&["--colour"], "unexpected argument"),
     ];
     for (arguments, cause) in cases {

@@ -37,6 +37,19 @@ fn each_class_keeps_to_its_ground_and_blue_knows_only_what_it_has_seen() {
 }
 
 #[test]
+fn a_red_base_counts_from_when_blue_first_sees_it() {
+    let mut playback = played::<Strategist>(1, 0);
+    let home = playback.game.bases.iter().find(|base| base.side != BLUE).unwrap().at;
+    let worth = |game: &Strategist| game.scene("assets").unwrap().value(home).unwrap();
+    while playback.game.knowledge(home) == Knowledge::Unknown {
+        assert!(worth(&playback.game) == 0.0 && playback.ticks() < 1000);
+        playback.tick().unwrap();
+    }
+    playback.tick().unwrap();
+    assert_eq!(worth(&playback.game), 2.0);
+}
+
+#[test]
 fn each_goal_is_the_most_desirable_cell() {
     let game = played::<Strategist>(3, 120).game;
     for (layer, goal) in ["attack", "defend", "expand", "scout"].into_iter().zip(game.goals) {

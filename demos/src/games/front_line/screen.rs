@@ -165,7 +165,7 @@ impl Demo for FrontLine {
         let why = self.recipe(layer)?.explain(&self.stack, &Area::map(&self.terrain), at)?;
         let [red, blue] = self.armies.map(|army| self.stack[army.presence].get(at).unwrap_or(0.0));
         Ok(format!(
-            "{}\nRed gives {red:.3} and blue {blue:.3}. The stronger holds the cell.",
+            "{}\nRed gives {red:.3} and blue {blue:.3}; the stronger wins.",
             why.to_string().trim_end()
         ))
     }

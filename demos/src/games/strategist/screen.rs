@@ -89,7 +89,8 @@ impl Strategist {
             self.deposits.iter().map(|&(at, _)| at).filter(is_known),
         );
         for (side, ink) in [(BLUE, ("base", palette::BLUE)), (RED, ("", palette::RED))] {
-            let bases = self.bases.iter().filter(|base| base.side == side && is_known(&base.at));
+            let known = self.bases.iter().filter(|base| self.reveal || base.asset.is_some());
+            let bases = known.filter(|base| base.side == side);
             scene.tokens(
                 ink,
                 Shape::Diamond,

@@ -15,8 +15,8 @@ use super::{BLUE, Job};
 
 /// The widths of the cells on which the threat can be worked out, in cells of the map.
 pub(super) const CELL_SIZES: [u32; 3] = [1, 2, 4];
-/// The sum of the blur's weights, by which a spread is brought back to its input's scale.
-const BLUR_SUM: f32 = 17.0;
+/// About the sum of the blur's weights, by which a spread is brought back to its input's scale.
+const BLUR_SUM: f32 = 16.0;
 /// A refresh period that never comes round.
 const NEVER: Duration = Duration::from_secs(u32::MAX as u64);
 
@@ -205,14 +205,14 @@ impl Staff {
 
     fn ready_answer(&self, job: Job, area: &Area<'_>) -> Result<Option<Spot>> {
         let (stack, fog) = (&self.stack, self.fog);
-        let known =
-            |layer| Recipe::of(layer).mask(self.visibility.channel(Sighting::Explored(BLUE)));
         let [ours, theirs] =
             [Whose::Own(BLUE), Whose::Enemy(BLUE)].map(|whose| self.assets.channel(whose));
-        let free_ore = known(self.resources.into()).plus(self.assets, -200.0);
+        let free_ore = Recipe::of(self.resources)
+            .mask(self.visibility.channel(Sighting::Explored(BLUE)))
+            .plus(self.assets, -200.0);
         let unseen_for = self.visibility.channel(Sighting::UnseenFor(BLUE));
         Ok(match job {
-            Job::Attack => answers::weak_spot(stack, area, known(theirs), fog),
+            Job::Attack => answers::weak_spot(stack, area, theirs, fog),
             Job::Defend => answers::most_threatened(stack, area, ours, fog),
             Job::Expand => {
                 answers::expansion_site(stack, area, free_ore, fog, 100.0 * self.settings.caution)

@@ -102,7 +102,7 @@ impl Demo for TowerDefense {
             scene.arrows(INK, grid.positions().into_iter().filter_map(step));
         }
         scene.route(("cheapest way", GREEN), std::iter::once(GATE).chain(field.follow(GATE)));
-        scene.markers(("gate", PURPLE), Shape::Diamond, [GATE]);
+        scene.markers(("gate", PURPLE), Shape::Square, [GATE]);
         scene.markers(("exit", GREEN), Shape::Star, [EXIT]);
         scene.tokens(
             ("creep", BLUE),
