@@ -6,7 +6,6 @@ mod steering;
 use std::time::Duration;
 
 use anyhow::Result;
-use defilade::layers::{Faction, Factions, Occupancy, OccupantId};
 use defilade::path::{Components, SealCheck};
 use defilade::prelude::*;
 use defilade::query::answers;
@@ -55,7 +54,8 @@ pub struct TowerDefense {
     pub maze: Terrain,
     stack: Stack,
     threat: LayerId<Influence>,
-    crowd: LayerId<Occupancy>,
+    /// How many creeps are in each cell.
+    crowd: LayerId<Field>,
     steering: Steering,
     rng: Rng,
     range: f32,
@@ -107,8 +107,6 @@ pub struct Creep {
     health: f32,
     /// Where it is drawn, from the middle of its cell, so that a crowd looks like one.
     offset: [f32; 2],
-    /// Its place in the crowd layer, and the cell that the layer has it in.
-    listed: (OccupantId, [i32; 2]),
     plan: Plan,
 }
 
@@ -147,7 +145,7 @@ impl TowerDefense {
         let mut stack = Stack::new(&maze);
         let mut game = Self {
             threat: stack.add("threat", Influence::new(&maze))?,
-            crowd: stack.add("crowd", Occupancy::new(&maze, &Factions::new(1)?))?,
+            crowd: stack.add("crowd", Field::new(maze.grid().frame()))?,
             steering: Steering::new(&maze, flags.method)?,
             maze,
             stack,
@@ -167,16 +165,17 @@ impl TowerDefense {
             kills: 0,
         };
         (0..10).try_for_each(|_| game.build_by_the_way())?;
-        game.scatter()?;
+        game.scatter();
         Ok(game)
     }
 
     /// The AI: brings the layers up to date, steers the creeps and aims the towers.
     fn decide(&mut self, elapsed: Duration) -> Result<()> {
         let crowd = &mut self.stack[self.crowd];
-        for creep in self.creeps.iter_mut().filter(|creep| creep.listed.1 != creep.at) {
-            crowd.move_to(creep.listed.0, creep.at)?;
-            creep.listed.1 = creep.at;
+        crowd.fill(0.0);
+        for creep in &self.creeps {
+            let cell = self.maze.grid().locate(creep.at)?;
+            crowd.set(cell, crowd.get(cell) + 1.0);
         }
         self.stack.update(&self.maze, elapsed)?;
 
@@ -244,12 +243,17 @@ impl TowerDefense {
         Ok(FlowField::new(&self.maze, &Goals::new([EXIT]), danger)?)
     }
 
-    /// Stands in for the player: tries a tower somewhere beside the creeps' way.
+    /// Stands in for the player: builds a tower, if it can, beside the creeps' way.
     fn build_by_the_way(&mut self) -> Result<()> {
         let way: Vec<_> = self.flow_field()?.follow(GATE).collect();
-        let [x, y] = self.rng.choice(way).unwrap_or(GATE);
-        let at = [x.clamp(4, WIDTH - 5), y + self.rng.i32(-2..=2)];
-        self.build(at).map(drop)
+        for _ in 0..20 {
+            let [x, y] = *self.rng.choice(&way).unwrap_or(&GATE);
+            let at = [x.clamp(4, WIDTH - 5), y + self.rng.i32(-2..=2)];
+            if self.gold < PRICE || self.build(at)?.is_none() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn sell(&mut self, at: [i32; 2]) -> Result<()> {
@@ -262,7 +266,7 @@ impl TowerDefense {
         Ok(())
     }
 
-    fn spawn(&mut self, at: [i32; 2]) -> Result<()> {
+    fn spawn(&mut self, at: [i32; 2]) {
         self.creeps.push(Creep {
             at,
             to: at,
@@ -270,14 +274,12 @@ impl TowerDefense {
             speed: 0.1 + 0.05 * self.rng.f32(),
             health: 3.0 + self.waves.len() as f32,
             offset: [(); 2].map(|()| 0.7 * (self.rng.f32() - 0.5)),
-            listed: (self.stack[self.crowd].insert(Faction(0), at, 0)?, at),
             plan: Plan::default(),
         });
-        Ok(())
     }
 
     /// Makes up the kept crowd, if there is one, anywhere that has a way out.
-    fn scatter(&mut self) -> Result<()> {
+    fn scatter(&mut self) {
         let missing = (self.kept_crowd.unwrap_or(0) as usize).saturating_sub(self.creeps.len());
         if missing > 0 {
             let mut cells = self.maze.grid().positions();
@@ -285,10 +287,9 @@ impl TowerDefense {
             cells.retain(|&at| at != EXIT && islands.are_connected(at, EXIT));
             for _ in 0..missing {
                 let at = cells[self.rng.usize(..cells.len())];
-                self.spawn(at)?;
+                self.spawn(at);
             }
         }
-        Ok(())
     }
 
     fn send_wave(&mut self) {
@@ -298,7 +299,7 @@ impl TowerDefense {
         self.ticks_to_wave = WAVE_TICKS;
     }
 
-    fn run_waves(&mut self) -> Result<()> {
+    fn run_waves(&mut self) {
         if self.ticks_to_wave == 0 {
             self.send_wave();
         }
@@ -308,7 +309,7 @@ impl TowerDefense {
         let room = (MOST_CREEPS - self.creeps.len()) as u32;
         let count = ((rate + self.rng.f32()) as u32).min(self.waiting).min(room);
         self.waiting -= count;
-        (0..count).try_for_each(|_| self.spawn(GATE))
+        (0..count).for_each(|_| self.spawn(GATE));
     }
 
     /// The rules of one tick: towers fire, creeps walk, die or get out, and more come.
@@ -331,7 +332,6 @@ impl TowerDefense {
             creep.walk();
         }
         for creep in self.creeps.extract_if(.., |creep| creep.health <= 0.0 || creep.at == EXIT) {
-            self.stack[self.crowd].remove(creep.listed.0)?;
             if creep.health <= 0.0 {
                 (self.kills, self.gold) =
                     (self.kills.saturating_add(1), self.gold.saturating_add(1));
@@ -339,6 +339,11 @@ impl TowerDefense {
                 self.lives = self.lives.saturating_sub(1);
             }
         }
-        if self.kept_crowd.is_some() { self.scatter() } else { self.run_waves() }
+        if self.kept_crowd.is_some() {
+            self.scatter();
+        } else {
+            self.run_waves();
+        }
+        Ok(())
     }
 }

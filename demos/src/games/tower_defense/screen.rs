@@ -80,10 +80,8 @@ impl Demo for TowerDefense {
         let mut is_kept = self.kept_crowd.is_some();
         if panel.toggle("Keep 10,000 creeps on the field", &mut is_kept) {
             self.kept_crowd = is_kept.then_some(CROWD);
-            for creep in self.creeps.drain(..) {
-                self.stack[self.crowd].remove(creep.listed.0)?;
-            }
-            self.scatter()?;
+            self.creeps.clear();
+            self.scatter();
         }
         if !is_kept && panel.button("Send the next wave") {
             self.send_wave();
