@@ -100,14 +100,14 @@ impl Demo for TowerDefense {
             scene.arrows(INK, grid.positions().into_iter().filter_map(step));
         }
         scene.route(("cheapest way", GREEN), std::iter::once(GATE).chain(field.follow(GATE)));
-        scene.markers(("gate", PURPLE), Shape::Square, [GATE]);
-        scene.markers(("exit", GREEN), Shape::Star, [EXIT]);
         scene.tokens(
             ("creep", BLUE),
             Shape::Circle,
             0.24,
             self.creeps.iter().map(|creep| self.point_of(creep)),
         );
+        scene.markers(("gate", PURPLE), Shape::Square, [GATE]);
+        scene.markers(("exit", GREEN), Shape::Star, [EXIT]);
         for tower in self.towers.iter().filter(|tower| tower.reload > RELOAD_TICKS - 5) {
             scene.line(("", YELLOW), [tower.at, tower.last_shot].map(|at| grid.center_of(at)));
         }
