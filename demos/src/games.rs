@@ -3,5 +3,6 @@
 pub mod damage_zones;
 pub mod front_line;
 pub mod hex_vision;
+pub mod skirmish;
 pub mod strategist;
 pub mod tower_defense;

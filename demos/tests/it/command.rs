@@ -4,10 +4,11 @@ use std::process::{Command, Output};
 
 const DAMAGE_ZONES: &str = env!("CARGO_BIN_EXE_damage-zones");
 const TOWER_DEFENSE: &str = env!("CARGO_BIN_EXE_tower-defense");
-const DEMOS: [&str; 5] = [
+const DEMOS: [&str; 6] = [
     DAMAGE_ZONES,
     env!("CARGO_BIN_EXE_front-line"),
     env!("CARGO_BIN_EXE_hex-vision"),
+    env!("CARGO_BIN_EXE_skirmish"),
     env!("CARGO_BIN_EXE_strategist"),
     TOWER_DEFENSE,
 ];

@@ -4,6 +4,10 @@ mod command;
 mod damage_zones;
 mod front_line;
 mod hex_vision;
+mod skirmish;
+mod skirmish_rules;
+#[cfg(feature = "window")]
+mod skirmish_window;
 mod strategist;
 mod tower_defense;
 #[cfg(feature = "window")]

@@ -15,7 +15,10 @@ fn the_headless_run() {
 fn each_wave_is_a_quarter_larger_and_no_creep_is_lost() {
     let game = played::<TowerDefense>(2, 1490).game;
     assert_eq!(game.waves, [16, 20, 25, 31, 39]);
-    assert_eq!(game.kills + (100 - game.lives) + game.creeps.len() as u32, game.waves.iter().sum());
+    assert_eq!(
+        game.kills + (100 - game.lives) + game.creeps.len() as u32,
+        game.waves.iter().sum::<u32>()
+    );
 }
 
 #[test]

@@ -72,7 +72,10 @@ impl Ground {
             mainland.extend(is_joined.then_some(cell));
         });
         let (room, needed) = (mainland.len(), 2 * SQUAD);
-        ensure!(room >= needed, "two squads need {needed} joined open cells, and the map has {room}");
+        ensure!(
+            room >= needed,
+            "two squads need {needed} joined open cells, and the map has {room}"
+        );
         Ok(Self { terrain, mainland })
     }
 

@@ -46,10 +46,21 @@ impl Battle {
         soldiers: impl IntoIterator<Item = (Side, Role, [i32; 2])>,
         seed: u64,
     ) -> Self {
-        let enlist = |(id, (side, role, at)): (usize, (Side, Role, _))| {
-            Soldier { id, side, role, at, health: role.stats().health, reloading: 0, busy: 0.0 }
+        let enlist = |(id, (side, role, at)): (usize, (Side, Role, _))| Soldier {
+            id,
+            side,
+            role,
+            at,
+            health: role.stats().health,
+            reloading: 0,
+            busy: 0.0,
         };
-        Self { terrain, soldiers: soldiers.into_iter().enumerate().map(enlist).collect(), seed, tick: 0 }
+        Self {
+            terrain,
+            soldiers: soldiers.into_iter().enumerate().map(enlist).collect(),
+            seed,
+            tick: 0,
+        }
     }
 
     /// The map.
@@ -96,7 +107,10 @@ impl Battle {
     /// The enemies that a soldier has in range and in sight. Bodies block neither.
     pub fn targets<'a>(&'a self, shooter: &'a Soldier) -> impl Iterator<Item = &'a Soldier> {
         self.squad(shooter.side.enemy()).filter(|enemy| {
-            line_of_sight(&self.terrain, shooter.at, enemy.at, shooter.role.weapon()) == Ok(true)
+            // The range alone rules most out, and is quicker to test.
+            self.distance(shooter.at, enemy.at) <= shooter.role.stats().range
+                && line_of_sight(&self.terrain, shooter.at, enemy.at, shooter.role.weapon())
+                    == Ok(true)
         })
     }
 

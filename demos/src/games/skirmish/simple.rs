@@ -6,8 +6,8 @@ use defilade::prelude::*;
 use super::rules::{Battle, Order};
 use super::units::Soldier;
 
-/// The longest way round that is worth taking to pass a soldier, in cells.
-const DETOUR: f32 = 8.0;
+/// The longest way round that is worth taking to pass a friend, in cells.
+const DETOUR: f32 = 4.0;
 
 /// The simple AI, which keeps only its scratch from one order to the next.
 #[derive(Debug)]
@@ -32,28 +32,35 @@ impl Simple {
             Some(_) => Ok(Order::Hold),
             None => {
                 let enemies = battle.squad(soldier.side.enemy()).map(|enemy| enemy.at);
-                self.step(battle, &Request::to_nearest(soldier.at, enemies))
+                self.step(battle, soldier, &Request::to_nearest(soldier.at, enemies))
             }
         }
     }
 
-    /// The first step of the shortest route, which goes round a soldier that is in the way.
-    pub(super) fn step(&mut self, battle: &Battle, request: &Request<[i32; 2]>) -> Result<Order> {
-        let terrain = battle.terrain();
-        let mut next = self.router.find(terrain, request, Mix::new())?.positions().get(1).copied();
-        if let Some(blocker) = next.and_then(|at| battle.soldier_at(at)) {
-            let in_the_way = battle.squad(blocker.side).filter(|other| battle.distance(other.at, blocker.at) <= DETOUR);
-            let cells = in_the_way.filter_map(|other| terrain.grid().cell(other.at));
-            cells.clone().for_each(|cell| self.bodies.set(cell, DETOUR));
-            let detour = self.router.find(terrain, request, &self.bodies);
-            cells.for_each(|cell| self.bodies.set(cell, 0.0));
-            next = detour?.positions().get(1).copied();
-        }
-        Ok(next.map_or(Order::Hold, Order::Step))
+    /// The first step of the shortest route. It goes round friends that are next to the soldier or
+    /// have stopped to fight, so that a squad fans out and does not queue.
+    pub(super) fn step(
+        &mut self,
+        battle: &Battle,
+        soldier: &Soldier,
+        request: &Request<[i32; 2]>,
+    ) -> Result<Order> {
+        let (terrain, grid) = (battle.terrain(), battle.terrain().grid());
+        let in_the_way = battle.squad(soldier.side).filter(|friend| {
+            battle.distance(friend.at, soldier.at) <= 1.5 || battle.targets(friend).next().is_some()
+        });
+        let cells: Vec<_> = in_the_way.filter_map(|friend| grid.cell(friend.at)).collect();
+        cells.iter().for_each(|&cell| self.bodies.set(cell, DETOUR));
+        let route = self.router.find(terrain, request, &self.bodies);
+        cells.iter().for_each(|&cell| self.bodies.set(cell, 0.0));
+        Ok(route?.positions().get(1).copied().map_or(Order::Hold, Order::Step))
     }
 }
 
 /// The enemy in range with the least health. Both AIs aim by this rule.
-pub(super) fn weakest_in_range<'a>(battle: &'a Battle, soldier: &'a Soldier) -> Option<&'a Soldier> {
+pub(super) fn weakest_in_range<'a>(
+    battle: &'a Battle,
+    soldier: &'a Soldier,
+) -> Option<&'a Soldier> {
     battle.targets(soldier).min_by_key(|enemy| enemy.health)
 }

@@ -1,0 +1,31 @@
+//! Two equal squads fight: our AI against a simple one.
+//!
+//! `units` and `rules` are the game, and `simple` is the opponent. Our AI is `tactician`, which
+//! reads the layers of `intel` with the weights of `tactics`.
+
+mod flags;
+mod game;
+mod ground;
+mod intel;
+mod rules;
+mod screen;
+mod series;
+mod simple;
+mod tactician;
+mod tactics;
+mod units;
+
+use std::time::Duration;
+
+pub use flags::Flags;
+pub use game::{Commander, Game};
+pub use ground::{Ground, SQUAD};
+pub use intel::Reading;
+pub use rules::{Battle, Order, Outcome, TIME_LIMIT};
+pub use screen::Skirmish;
+pub use series::{Series, Tally};
+pub use simple::Simple;
+pub use tactics::Tactics;
+pub use units::{ACTION_TICKS, Role, Side, Soldier, Stats};
+
+const TICK: Duration = Duration::from_millis(100);

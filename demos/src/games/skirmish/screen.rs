@@ -1,0 +1,208 @@
+//! What the player sees and does.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use defilade::draw::Shape;
+use defilade::prelude::*;
+
+use super::tactician::Tactician;
+use super::{
+    Battle, Commander, Flags, Game, Ground, Order, Outcome, Reading, Role, Side, Soldier, TICK,
+};
+use crate::palette::{BLUE, GREEN, GREY, INK, ORANGE, RED, WHITE};
+use crate::{About, Controls, Demo, Input, Scene};
+
+const ROLES: [(Role, &str, Shape); 3] = [
+    (Role::Melee, "melee", Shape::Square),
+    (Role::Rifle, "rifle", Shape::Circle),
+    (Role::Sniper, "sniper", Shape::Triangle),
+];
+const SWITCHES: [(Reading, &str); 4] = [
+    (Reading::Fire, "Read the enemy's fire"),
+    (Reading::Reach, "Read their melee reach"),
+    (Reading::Support, "Read our support"),
+    (Reading::Occupancy, "Read who stands where"),
+];
+
+/// One game, to watch and to meddle with.
+#[derive(Debug)]
+pub struct Skirmish {
+    game: Game,
+    ground: Ground,
+    seed: u64,
+    /// The side that began at the first start place.
+    first: Side,
+    orders: Vec<Order>,
+    /// The id of the blue soldier whose danger is shown.
+    chosen: usize,
+}
+
+impl Skirmish {
+    /// The battle as it stands.
+    pub fn battle(&self) -> &Battle {
+        &self.game.battle
+    }
+
+    /// The soldier whose danger is shown: the one last clicked, while it lives.
+    pub fn watched(&self) -> &Soldier {
+        let chosen = &self.battle().soldiers()[self.chosen];
+        let heir = self.battle().squad(Side::Blue).next().filter(|_| !chosen.is_alive());
+        heir.unwrap_or(chosen)
+    }
+
+    fn question(&self, layer: &str) -> (Recipe, Area<'_>) {
+        let (ai, map) = (&self.game.tactician, Area::map(self.battle().terrain()));
+        match Reading::from_str(layer, false) {
+            Ok(reading) => (Recipe::of(ai.intel.layer(reading)), map),
+            Err(_) => (ai.danger(self.watched()), ai.intel.without(self.watched(), map)),
+        }
+    }
+
+    fn draw_battle(&self, scene: &mut Scene<'_>) {
+        let (battle, soldiers) = (self.battle(), self.battle().soldiers());
+        let center = |soldier: &Soldier| battle.terrain().grid().center_of(soldier.at);
+        let (living, dead): (Vec<&Soldier>, _) = soldiers.iter().partition(|one| one.is_alive());
+        let fallen = dead.into_iter().filter(|one| battle.soldier_at(one.at).is_none());
+        scene.tokens(("fallen", GREY), Shape::Cross, 0.25, fallen.map(center));
+        let mut name = "shot";
+        for (shooter, order) in soldiers.iter().zip(&self.orders) {
+            if let &Order::Shoot(target) = order {
+                let ink = (std::mem::take(&mut name), ORANGE);
+                scene.line(ink, [shooter, &soldiers[target]].map(center));
+            }
+        }
+        for (role, name, shape) in ROLES {
+            for (side, ink) in [(Side::Blue, (name, BLUE)), (Side::Red, ("", RED))] {
+                let alike = battle.squad(side).filter(|soldier| soldier.role == role);
+                scene.markers(ink, shape, alike.map(|soldier| soldier.at));
+            }
+        }
+        scene.gauges(GREEN, living.into_iter().map(|one| (center(one), one.fitness())));
+    }
+}
+
+impl Demo for Skirmish {
+    const ABOUT: About = About {
+        name: "skirmish",
+        blurb: "Two equal squads. Red walks to the nearest enemy and shoots the weakest. Blue aims \
+                the same way, but asks its layers where to stand.",
+        help: &[("Left click", "watch a blue soldier")],
+        layers: &["danger", "fire", "reach", "support", "occupancy"],
+        tick: TICK,
+        ticks: 600,
+    };
+
+    type Flags = Flags;
+
+    fn new(seed: u64, flags: &Flags) -> Result<Self> {
+        let (ground, first) = (flags.ground()?, Side::Blue);
+        let game = Game::new(ground.deploy(seed, first)?, flags.blue, flags.tactics())?;
+        Ok(Self { game, ground, seed, first, orders: Vec::new(), chosen: 1 })
+    }
+
+    fn think(&mut self, _: Duration) -> Result<()> {
+        self.orders = self.game.orders()?;
+        Ok(())
+    }
+
+    fn advance(&mut self) -> Result<()> {
+        match self.battle().outcome() {
+            None => self.game.battle.play(&self.orders),
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn input(&mut self, input: Input) -> Result<()> {
+        if let Input::Left(at) = input {
+            let away = |soldier: &Soldier| self.battle().distance(soldier.at, at);
+            let nearest =
+                self.battle().squad(Side::Blue).min_by(|a, b| away(a).total_cmp(&away(b)));
+            self.chosen = nearest.map_or(self.chosen, |soldier| soldier.id);
+        }
+        Ok(())
+    }
+
+    fn controls(&mut self, panel: &mut impl Controls) -> Result<()> {
+        let commanders = [(Commander::Layers, "Our AI"), (Commander::Simple, "The simple AI")];
+        panel.choice("Blue is led by", &mut self.game.blue, &commanders);
+        let mut tactics = self.game.tactician.tactics.clone();
+        panel.slider("Caution", &mut tactics.caution, 0.0..=2.0, 0.05);
+        panel.slider("Dread of melee", &mut tactics.dread, 0.0..=4.0, 0.1);
+        panel.slider("Cohesion", &mut tactics.cohesion, 0.0..=10.0, 0.1);
+        panel.slider("Nerve", &mut tactics.nerve, 0.0..=200.0, 5.0);
+        panel.slider("Falloff power", &mut tactics.falloff, 0.5..=10.0, 0.5);
+        for (reading, label) in SWITCHES {
+            let mut is_on = tactics.reads(reading);
+            if panel.toggle(label, &mut is_on) {
+                tactics.without.retain(|&other| other != reading);
+                tactics.without.extend((!is_on).then_some(reading));
+            }
+        }
+        let replay = panel.button("Replay");
+        let swap = panel.button("Replay from the other side");
+        if swap {
+            self.first = self.first.enemy();
+        }
+        if replay || swap {
+            self.game.battle = self.ground.deploy(self.seed, self.first)?;
+        }
+        if replay || swap || tactics != self.game.tactician.tactics {
+            self.game.tactician = Tactician::new(self.battle(), Side::Blue, tactics)?;
+        }
+        Ok(())
+    }
+
+    fn scene(&self, layer: &str) -> Result<Scene<'_>> {
+        let (terrain, (recipe, area)) = (self.battle().terrain(), self.question(layer));
+        let values = recipe.scores(&self.game.tactician.intel.stack, &area)?.to_field(f32::NAN);
+        let mut scene = Scene::new(terrain, &values);
+        let is_slow = |at: &[i32; 2]| {
+            let cost = |cell: defilade::grid::Cell| terrain.costs(Class::WALKING)[cell.index()];
+            terrain.grid().cell(*at).map(cost).is_some_and(|cost| cost > 1.0 && cost.is_finite())
+        };
+        scene.shade(
+            ("slow ground", INK),
+            0.2,
+            terrain.grid().positions().into_iter().filter(is_slow),
+        );
+        if layer == "danger" {
+            scene = scene.with_range(-60.0, 60.0);
+            scene.tokens(
+                ("watched", WHITE),
+                Shape::Circle,
+                0.7,
+                [terrain.grid().center_of(self.watched().at)],
+            );
+        }
+        self.draw_battle(&mut scene);
+        Ok(scene)
+    }
+
+    fn explain(&self, layer: &str, at: [i32; 2]) -> Result<String> {
+        let (recipe, area) = self.question(layer);
+        Ok(recipe.explain(&self.game.tactician.intel.stack, &area, at)?.to_string())
+    }
+
+    fn summary(&self) -> Vec<(&'static str, String)> {
+        let battle = self.battle();
+        let [blue, red] = [Side::Blue, Side::Red].map(|side| battle.squad(side));
+        let [ours, theirs] =
+            [&blue, &red].map(|squad| squad.clone().map(|one| one.health).sum::<u32>());
+        vec![
+            ("Soldiers, blue to red", format!("{} : {}", blue.count(), red.count())),
+            ("Health", format!("{ours} : {theirs}")),
+            ("Time", format!("{:.1} s", (TICK * battle.ticks()).as_secs_f32())),
+            ("Result", self.notice().unwrap_or("none yet").to_owned()),
+        ]
+    }
+
+    fn notice(&self) -> Option<&str> {
+        Some(match self.battle().outcome()? {
+            Outcome::Won(Side::Blue) => "Blue wins",
+            Outcome::Won(Side::Red) => "Red wins",
+            Outcome::Draw => "A draw",
+        })
+    }
+}
