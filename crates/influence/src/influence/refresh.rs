@@ -104,7 +104,13 @@ impl<T: Topology> Influence<T> {
         } else if stamps > sources.len() + field.frame().area() / CELLS_PER_STAMP {
             let values = field.edit_all();
             values.fill(0);
-            painter.add_many(values, press, sources.values().map(|record| (&record.mark, 1.0)));
+            // Noting them as stamped now saves a pass over memory.
+            pending.clear();
+            let all = sources.values_mut().map(|record| {
+                record.state = State::Stamped;
+                (&record.mark, 1.0)
+            });
+            painter.add_many(values, press, all);
         } else {
             let gone = retired.iter().map(|mark| (mark, -1.0));
             painter.add_many(field.edit_all(), press, gone.chain(added.map(|mark| (mark, 1.0))));
