@@ -137,6 +137,18 @@ fn a_narrow_map_counts_with_its_padding() {
 }
 
 #[test]
+fn long_routes_count_towards_memory() {
+    let (open, wall) = (".".repeat(512), "#".repeat(511));
+    let snake = format!("{open}\n{wall}.\n{open}\n.{wall}\n").repeat(128);
+    let layers = (0..1705).map(|n| format!("layers.a{n}.kind = 'influence'\n"));
+    let routes = (0..20)
+        .map(|n| format!("queries.q{n} = {{ ask = 'path', from = [0, 0], to = [0, 510] }}\n"));
+    let scenario = format!("map.rows = '''{snake}'''\n{}", String::from_iter(layers.chain(routes)));
+    let message = Folder::with_scenario(scenario).refusal(&["run", "s.toml"]);
+    assert!(message.contains(": queries.q") && message.contains("memory over"), "{message}");
+}
+
+#[test]
 fn a_file_that_is_missing_or_not_text_is_named() {
     let folder = Folder::with_scenario(b"\n# caf\xe9");
     assert!(folder.refusal(&["run", "gone.toml"]).starts_with("error: gone.toml: cannot read"));
