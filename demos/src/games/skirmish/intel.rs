@@ -105,15 +105,20 @@ impl Intel {
         let stack = &mut self.stack;
         for (soldier, slot) in battle.soldiers().iter().zip(&mut self.marks) {
             if let Some(Marks { influence, body, .. }) = slot.take_if(|_| !soldier.is_alive()) {
-                influence.map(|(layer, id)| stack[layer].remove(id)).transpose()?;
-                body.map(|id| stack[self.occupancy].remove(id)).transpose()?;
+                if let Some((layer, id)) = influence {
+                    stack[layer].remove(id)?;
+                }
+                if let Some(id) = body {
+                    stack[self.occupancy].remove(id)?;
+                }
             } else if let Some(marks) = slot.as_mut().filter(|marks| marks.at != soldier.at) {
                 marks.at = soldier.at;
-                marks
-                    .influence
-                    .map(|(layer, id)| stack[layer].move_to(id, soldier.at))
-                    .transpose()?;
-                marks.body.map(|id| stack[self.occupancy].move_to(id, soldier.at)).transpose()?;
+                if let Some((layer, id)) = marks.influence {
+                    stack[layer].move_to(id, soldier.at)?;
+                }
+                if let Some(id) = marks.body {
+                    stack[self.occupancy].move_to(id, soldier.at)?;
+                }
             }
         }
         // None of these layers changes with time.

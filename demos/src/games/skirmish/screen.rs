@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::ValueEnum;
 use defilade::draw::Shape;
+use defilade::grid::Cell;
 use defilade::prelude::*;
 
 use super::tactician::Tactician;
@@ -159,7 +160,7 @@ impl Demo for Skirmish {
         let values = recipe.scores(&self.game.tactician.intel.stack, &area)?.to_field(f32::NAN);
         let mut scene = Scene::new(terrain, &values);
         let is_slow = |at: &[i32; 2]| {
-            let cost = |cell: defilade::grid::Cell| terrain.costs(Class::WALKING)[cell.index()];
+            let cost = |cell: Cell| terrain.costs(Class::WALKING)[cell.index()];
             terrain.grid().cell(*at).map(cost).is_some_and(|cost| cost > 1.0 && cost.is_finite())
         };
         scene.shade(
@@ -168,10 +169,10 @@ impl Demo for Skirmish {
             terrain.grid().positions().into_iter().filter(is_slow),
         );
         if layer == "danger" {
-            scene = scene.with_range(-60.0, 60.0);
+            scene = scene.with_range(-120.0, 120.0);
             scene.tokens(
                 ("watched", WHITE),
-                Shape::Circle,
+                Shape::Diamond,
                 0.7,
                 [terrain.grid().center_of(self.watched().at)],
             );
