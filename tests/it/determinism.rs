@@ -1,27 +1,6 @@
 //! One seeded game gives one checksum, however it is run.
 
-use defilade::prelude::*;
-
-use crate::war::{Outcome, War};
-
-/// FNV-1a over every value of every tick. The game is saved and loaded in every `reload`th tick.
-fn checksum(reload: Option<usize>) -> Outcome<u64> {
-    let mut sum = 0xcbf2_9ce4_8422_2325_u64;
-    for kind in [Kind::Square8, Kind::Hex(Stagger::OddR)] {
-        let mut war = War::new(kind, 7)?;
-        for tick in 0..40 {
-            war.play()?;
-            if reload.is_some_and(|period| tick % period == 0) {
-                war = war.reloaded()?;
-            }
-            war.wait()?;
-            for value in war.readings().into_iter().flat_map(|(_, values)| values) {
-                sum = (sum ^ u64::from(value.to_bits())).wrapping_mul(0x0100_0000_01b3);
-            }
-        }
-    }
-    Ok(sum)
-}
+use crate::war::{Outcome, checksum};
 
 /// CI runs this in debug and release. It changes if tied routes do, as they may between releases.
 #[test]

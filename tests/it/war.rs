@@ -69,6 +69,11 @@ pub(crate) fn format() -> Outcome<Format> {
     Ok(Format::new().with_layer::<Coarse<Influence>>("war/coarse-influence")?)
 }
 
+/// `Rng::usize` gives other numbers on a 32-bit machine.
+fn below(random: &mut fastrand::Rng, end: usize) -> usize {
+    random.u64(0..end as u64) as usize
+}
+
 fn anywhere(random: &mut fastrand::Rng) -> [i32; 2] {
     SIZE.map(|side| random.i32(0..side))
 }
@@ -135,7 +140,7 @@ impl War {
     fn enlist(&mut self, random: &mut fastrand::Rng) -> Outcome {
         let Self { stack, state, .. } = self;
         let (faction, at) = (Faction(random.u8(0..3)), anywhere(random));
-        let class = [Class::WALKING, Class::FLYING][random.usize(0..2)];
+        let class = [Class::WALKING, Class::FLYING][below(random, 2)];
         let weapon = match random.u8(0..3) {
             0 => Template::threat(5.0)?,
             1 => Template::threat(4.0)?.with_reach(Reach::Sight).after_move(class, 1.5)?,
@@ -174,7 +179,7 @@ impl War {
             stack[state.noise].move_to(soldier.noise, soldier.at)?;
             stack[state.front].move_to(soldier.propagator, soldier.at)?;
         }
-        let fallen = state.soldiers.swap_remove(random.usize(0..state.soldiers.len()));
+        let fallen = state.soldiers.swap_remove(below(&mut random, state.soldiers.len()));
         stack[state.combat].remove(fallen.unit)?;
         stack[state.sight].remove(fallen.viewer)?;
         stack[state.crowd].remove(fallen.occupant)?;
@@ -221,4 +226,23 @@ impl War {
         let (terrain, stack, state) = format()?.from_bytes(&bytes)?;
         Ok(Self { terrain, stack, state })
     }
+}
+
+/// FNV-1a over every value of every tick. The game is saved and loaded in every `reload`th tick.
+pub(crate) fn checksum(reload: Option<usize>) -> Outcome<u64> {
+    let mut sum = 0xcbf2_9ce4_8422_2325_u64;
+    for kind in [Kind::Square8, Kind::Hex(Stagger::OddR)] {
+        let mut war = War::new(kind, 7)?;
+        for tick in 0..40 {
+            war.play()?;
+            if reload.is_some_and(|period| tick % period == 0) {
+                war = war.reloaded()?;
+            }
+            war.wait()?;
+            for value in war.readings().into_iter().flat_map(|(_, values)| values) {
+                sum = (sum ^ u64::from(value.to_bits())).wrapping_mul(0x0100_0000_01b3);
+            }
+        }
+    }
+    Ok(sum)
 }
