@@ -242,6 +242,7 @@ impl Template {
     }
 
     /// Equal for equal templates.
+    #[inline]
     pub(crate) fn fingerprint(&self) -> u64 {
         self.fingerprint
     }

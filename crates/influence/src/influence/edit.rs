@@ -14,7 +14,7 @@ impl<T: Topology> Influence<T> {
     /// # Errors
     /// If it is off the map, its strength is not finite, it would overflow a cell, it needs sight
     /// on a map that is not a grid, or it moves first and its radius is past the limit for that.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, source: Source<'_, T::Pos>) -> Result<SourceId, InfluenceError> {
         let mark = Mark::from(self.stamp_of(source)?);
         if !self.guard.admit(&self.press, &mark, marks_but(&self.sources, None)) {

@@ -4,7 +4,7 @@ use defilade_grid::Frame;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::baked::Piece;
+use super::baked::{Baked, Piece};
 use super::shapes::Shapes;
 
 /// Adding this to a share under [`Dab::MAX_AMOUNT`] leaves the nearest integer in the low bits.
@@ -29,32 +29,46 @@ pub(super) fn add(values: &mut [i32], frame: Frame, shapes: &Shapes, dabs: &[Dab
 
 #[inline(always)]
 fn add_with<S: Simd>(simd: S, values: &mut [i32], frame: Frame, shapes: &Shapes, dabs: &[Dab]) {
-    for dab in dabs {
-        let Some(baked) = &shapes.get(dab.shape).baked else { continue };
-        baked.pieces(
-            dab.column.into(),
-            dab.row.into(),
-            #[inline(always)]
-            |piece: Piece| {
-                // Whole aligned vectors: what sticks out adds zeros, or lands in the padding.
-                let lead = piece.column % S::f32s::LEN;
-                let rows = Rows {
-                    values: &mut values[frame.cell(piece.column - lead, piece.row).index()..],
-                    weights: &baked.weights()[piece.first_weight - lead..],
-                    strides: [frame.stride(), baked.stride()],
-                    count: piece.height,
-                    mirrors: baked.mirrors(piece),
-                };
-                // A constant length unrolls the row, for the radii that are common.
-                match (lead + piece.width).div_ceil(S::f32s::LEN) {
-                    1 => rows.add(simd, 1, dab.amount),
-                    2 => rows.add(simd, 2, dab.amount),
-                    3 => rows.add(simd, 3, dab.amount),
-                    4 => rows.add(simd, 4, dab.amount),
-                    vectors => rows.add(simd, vectors, dab.amount),
-                }
-            },
-        );
+    for dabs in dabs.chunk_by(|a, b| a.shape == b.shape) {
+        let Some(baked) = &shapes.get(dabs[0].shape).baked else { continue };
+        for dab in dabs {
+            baked.pieces(
+                dab.column.into(),
+                dab.row.into(),
+                #[inline(always)]
+                |piece| add_piece(simd, values, frame, baked, piece, dab.amount),
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn add_piece<S: Simd>(
+    simd: S,
+    values: &mut [i32],
+    frame: Frame,
+    baked: &Baked,
+    piece: Piece,
+    amount: f32,
+) {
+    // Whole aligned vectors: what sticks out adds zeros, or lands in the padding.
+    let lead = piece.column % S::f32s::LEN;
+    let rows = Rows {
+        values: &mut values[frame.cell(piece.column - lead, piece.row).index()..],
+        weights: &baked.weights()[piece.first_weight - lead..],
+        strides: [frame.stride(), baked.stride()],
+        count: piece.height,
+        mirrors: baked.mirrors(piece),
+    };
+    // A constant length unrolls the row, for the radii that are common. Plain tests are settled
+    // sooner than a table of jumps.
+    let vectors = (lead + piece.width).div_ceil(S::f32s::LEN);
+    if vectors <= 2 {
+        if vectors == 2 { rows.add(simd, 2, amount) } else { rows.add(simd, 1, amount) }
+    } else if vectors <= 4 {
+        if vectors == 3 { rows.add(simd, 3, amount) } else { rows.add(simd, 4, amount) }
+    } else {
+        rows.add(simd, vectors, amount);
     }
 }
 

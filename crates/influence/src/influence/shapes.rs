@@ -24,6 +24,8 @@ pub(super) struct Shapes {
     slots: Vec<Option<Shape>>,
     free: Vec<u32>,
     numbers: HashTable<(u64, u32)>,
+    /// The number that was last acquired.
+    latest: u32,
     baked_weights: usize,
 }
 
@@ -38,8 +40,25 @@ impl Shapes {
     }
 
     /// The number of a template's shape, which gains a user.
-    #[inline]
+    #[inline(always)]
     pub(super) fn acquire(
+        &mut self,
+        topology: &impl Topology,
+        template: &Template,
+    ) -> Result<u32, InfluenceError> {
+        // Sources come in runs of one template.
+        if let Some(Some(shape)) = self.slots.get_mut(self.latest as usize)
+            && shape.template.fingerprint() == template.fingerprint()
+            && shape.template == *template
+        {
+            shape.users += 1;
+            return Ok(self.latest);
+        }
+        self.acquire_another(topology, template)
+    }
+
+    #[inline(never)]
+    fn acquire_another(
         &mut self,
         topology: &impl Topology,
         template: &Template,
@@ -50,6 +69,7 @@ impl Shapes {
             None => self.add(topology, template)?,
         };
         self.retain(number);
+        self.latest = number;
         Ok(number)
     }
 
