@@ -52,6 +52,9 @@ fn main() -> Result<()> {
     let mut bench = Bench::new(if options.quick { Pace::QUICK } else { Pace::FULL });
     let section = if options.extras { "extras" } else { "race" };
     let page = options.docs.map(|folder| Page::open(folder, section)).transpose()?;
+    if !options.extras {
+        timing::keep_to_one_core();
+    }
     let outcomes = if options.extras { Vec::new() } else { bench.run(&options.jobs)? };
     let tables = if options.extras { extras::run(&mut bench)? } else { report::tables(&outcomes) };
     let text = report::text(&tables);

@@ -9,6 +9,15 @@ use anyhow::Result;
 /// yet all sides meet the same changes of clock speed and load.
 const TURN: Duration = Duration::from_millis(20);
 
+/// Cores differ in speed from moment to moment, so both sides should run on the same one. On Linux,
+/// the threads and processes that are started after this keep to it too.
+pub(crate) fn keep_to_one_core() {
+    let last = core_affinity::get_core_ids().and_then(|mut cores| cores.pop());
+    if !last.is_some_and(core_affinity::set_for_current) {
+        eprintln!("Cannot keep to one core, so the ratios may vary more.");
+    }
+}
+
 /// How thorough a run is.
 #[derive(Clone, Copy)]
 pub(crate) struct Pace {

@@ -15,18 +15,19 @@ const CHART: &str = "images/performance.svg";
 pub(crate) struct Page {
     folder: PathBuf,
     section: &'static str,
+    hardware: String,
 }
 
 impl Page {
     /// Fails now, before a long run, if the page lacks the section.
     pub(crate) fn open(folder: PathBuf, section: &'static str) -> Result<Self> {
-        let page = Self { folder, section };
+        let page = Self { folder, section, hardware: hardware() };
         page.filled_with("").map(|_| page)
     }
 
     /// Writes the tables, and a chart of the outcomes if there are any.
     pub(crate) fn write(&self, tables: &str, outcomes: &[Outcome]) -> Result<()> {
-        let mut body = format!("Measured on {}.\n\n", hardware());
+        let mut body = format!("Measured on {}.\n\n", self.hardware);
         if !outcomes.is_empty() {
             self.save(CHART, &Chart(outcomes).to_string())?;
             body += &format!("![Each job's ratio and its target, on a log scale]({CHART})\n\n");
