@@ -1,5 +1,7 @@
 //! Inserting, changing and removing sources.
 
+use std::mem;
+
 use defilade_grid::Topology;
 
 use super::guard::Guard;
@@ -166,16 +168,14 @@ impl<T: Topology> Influence<T> {
     #[inline(always)]
     pub(super) fn swap(&mut self, key: Key, mark: Mark) {
         let record = &mut self.sources[key];
+        let old = mem::replace(&mut record.mark, mark);
         if record.state == State::Stamped {
             record.state = State::Changed(self.retired.len() as u32);
-            let footprint = record.mark.footprint.take();
-            self.retired.push(Mark { stamp: record.mark.stamp, footprint });
+            self.retired.push(old);
             self.pending.push(key);
         } else {
-            self.press.shapes.release(record.mark.stamp.shape);
+            self.press.shapes.release(old.stamp.shape);
         }
-        record.mark.stamp = mark.stamp;
-        record.mark.footprint = mark.footprint;
     }
 }
 
