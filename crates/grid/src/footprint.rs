@@ -265,17 +265,38 @@ impl Footprint {
         near.fold(0, |bits, strip| bits | strip.bits_at(start))
     }
 
+    /// Gives [`bits_at`](Self::bits_at) for starts that are asked about in reading order. That is a
+    /// merge of two sorted lists, so it needs no search.
+    #[inline(always)]
+    pub fn bits_in_order(&self) -> impl FnMut(Cell) -> u32 {
+        let mut rest = self.strips();
+        #[inline(always)]
+        move |start| {
+            while let [first, later @ ..] = rest
+                && first.start.index() + Strip::WIDTH <= start.index()
+            {
+                rest = later;
+            }
+            let (end, mut bits) = (start.index() + Strip::WIDTH, 0);
+            for strip in rest.iter().take_while(|strip| strip.start.index() < end) {
+                bits |= u64::from(strip.bits) << 32 >> (end - strip.start.index());
+            }
+            bits as u32
+        }
+    }
+
     /// Whether a cell is in.
     #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
         self.bits_at(cell) & 1 == 1
     }
 
-    /// Whether any cell is also in a set that has bit `n % 8` of byte `n / 8` for index `n`, and
-    /// then eight spare bytes. An empty slice is an empty set.
+    /// Whether any cell, once [shifted](Strip::shifted), is also in a set that has bit `n % 8` of
+    /// byte `n / 8` for index `n`, and then eight spare bytes. An empty slice is an empty set.
     #[inline]
-    pub fn meets(&self, bit_set: &[u8]) -> bool {
+    pub fn meets(&self, shift: isize, bit_set: &[u8]) -> bool {
         let meets = |strip: &Strip| {
+            let strip = strip.shifted(shift);
             let bytes = bit_set.get(strip.start.index() / 8..).and_then(<[u8]>::first_chunk);
             let bits =
                 bytes.map_or(0, |bytes| u64::from_le_bytes(*bytes) >> (strip.start.index() % 8));

@@ -229,11 +229,12 @@ impl Grid {
 
     /// The cell at a position, carried over the seams first. Unlike [`Topology::cell`], it finds
     /// `[-1, 0]` in the last column of a map that wraps in x.
-    #[inline]
+    #[inline(always)]
     pub fn wrapped_cell(&self, at: [i32; 2]) -> Option<Cell> {
-        if self.wrap == Wrap::None {
-            return self.cell(at);
-        }
+        if self.wrap == Wrap::None { self.cell(at) } else { self.cell_over_seams(at) }
+    }
+
+    fn cell_over_seams(&self, at: [i32; 2]) -> Option<Cell> {
         let (size, wraps) = (self.size(), self.wrap.axes());
         self.cell(per_axis(|axis| {
             let from_first = i64::from(at[axis]) - i64::from(self.first[axis]);

@@ -106,6 +106,10 @@ impl Layout {
         let offset = per_axis(|axis| f64::from(point[axis]) - f64::from(self.origin[axis]));
         let column = per_axis(|axis| f64::from(self.column_step[axis]));
         let row = per_axis(|axis| f64::from(self.row_step[axis]));
+        // Most maps are not slanted, and every move of a unit comes through here.
+        if (self.column_step[1].to_bits() | self.row_step[0].to_bits()) == 0 {
+            return [offset[0] / column[0], offset[1] / row[1]];
+        }
         let area = cross(column, row);
         [cross(offset, row) / area, cross(column, offset) / area]
     }

@@ -2,6 +2,8 @@
 
 mod vector;
 
+pub(crate) use vector::Weighing;
+
 use crate::TemplateError;
 
 /// The share of a source's strength at distance `d`, out to a radius `R`.

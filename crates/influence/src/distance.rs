@@ -84,7 +84,7 @@ impl Axis {
         if line.is_multiple_of(2) { self.offsets[0] } else { self.offsets[1] }
     }
 
-    /// The gap to a column or row, the short way round.
+    /// The gap to a column or row, the short way round. It is negative before the origin.
     #[inline(always)]
     fn gap(self, to: usize, line: usize) -> f32 {
         let (mut whole, offset) = ((to as i32 - self.origin) as f32, self.offset(line));
@@ -93,16 +93,16 @@ impl Axis {
         {
             whole -= period.copysign(whole - offset);
         }
-        (whole - offset).abs()
+        whole - offset
     }
 
     /// [`gap`](Self::gap) for a vector of columns, given as whole cells from the origin.
     #[inline(always)]
     fn gaps<S: Simd>(self, simd: S, whole: S::f32s, offset: f32) -> S::f32s {
         let near = whole - offset;
-        let Some(period) = self.period else { return near.abs() };
+        let Some(period) = self.period else { return near };
         let round = whole - S::f32s::splat(simd, period).copysign(near) - offset;
-        near.abs().simd_gt(0.5 * period).select(round, near).abs()
+        near.abs().simd_gt(0.5 * period).select(round, near)
     }
 }
 
@@ -111,11 +111,6 @@ impl Axis {
 fn in_plan([column, row]: [usize; 2], floor_pitch: Option<usize>) -> [usize; 2] {
     [column, floor_pitch.map_or(row, |pitch| row % pitch)]
 }
-
-/// The shapes of cell, as constants for which [`Metric::measure`] is compiled.
-const SQUARES: u8 = 0;
-const POINTY: u8 = 1;
-const FLAT: u8 = 2;
 
 const LANE_NUMBERS: [f32; Frame::LANES] =
     [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
@@ -152,7 +147,7 @@ impl Metric {
     #[inline(always)]
     pub(crate) fn half_width(&self, row: usize, radius: f32) -> usize {
         let [_, row] = in_plan([0, row], self.floor_pitch);
-        let gap = self.rows.gap(row, 0).min(self.rows.gap(row, 1));
+        let gap = self.rows.gap(row, 0).abs().min(self.rows.gap(row, 1).abs());
         let radius = with_margin(radius.min(2.0 * Frame::MAX_SIDE as f32));
         let half = match self.stagger {
             None => (radius * radius - gap * gap).max(0.0).sqrt(),
@@ -162,68 +157,73 @@ impl Metric {
         (half + self.columns.offset(row).abs()) as usize
     }
 
-    /// As for [`Origin::distances`].
-    #[inline]
-    pub(crate) fn distances(&self, strips: &[Strip], out: &mut [f32]) -> usize {
-        dispatch!(defilade_simd::level().token(), simd => {
-            // The two arms are the same code. In the first, the compiler knows that there is no seam
-            // and only one floor, and leaves out the tests for them.
-            match (self.columns.period, self.rows.period, self.floor_pitch) {
-                (None, None, None) => {
-                    let columns = Axis { period: None, ..self.columns };
-                    let rows = Axis { period: None, ..self.rows };
-                    Self { columns, rows, floor_pitch: None, ..*self }.by_shape(simd, strips, out)
-                }
-                _ => self.by_shape(simd, strips, out),
-            }
-        })
+    /// Whether the cells are squares, with no seam and on one floor.
+    #[inline(always)]
+    pub(crate) fn is_plain(&self) -> bool {
+        let Self { stagger, columns, rows, floor_pitch, .. } = self;
+        matches!((stagger, columns.period, rows.period, floor_pitch), (None, None, None, None))
     }
 
+    /// A copy of a metric that [is plain](Self::is_plain). In a loop that is given this, the
+    /// compiler knows that it is, and leaves out the tests for hexes, seams and floors.
     #[inline(always)]
-    fn by_shape<S: Simd>(self, simd: S, strips: &[Strip], out: &mut [f32]) -> usize {
+    pub(crate) fn assume_plain(&self) -> Self {
+        let plain = |axis: Axis| Axis { offsets: [axis.offsets[0]; 2], period: None, ..axis };
+        let (columns, rows) = (plain(self.columns), plain(self.rows));
+        Self { frame: self.frame, stagger: None, columns, rows, floor_pitch: None }
+    }
+
+    /// Starts to measure along a row from a cell.
+    #[inline(always)]
+    pub(crate) fn along<S: Simd>(&self, simd: S, start: Cell) -> AlongRow<S> {
+        let [column, row] = in_plan(self.frame.column_row(start), self.floor_pitch);
+        let mut y = S::f32s::splat(simd, self.rows.gap(row, column));
+        if self.stagger.is_some_and(|stagger| !stagger.is_pointy()) {
+            let next = S::f32s::splat(simd, self.rows.gap(row, column + 1));
+            y = S::mask32s::from_bitmask(simd, 0x5555).select(y, next);
+        }
+        let lane_numbers = S::f32s::from_slice(simd, &LANE_NUMBERS[..S::f32s::LEN]);
+        let whole = lane_numbers + (column as i32 - self.columns.origin) as f32;
+        AlongRow { whole, offset: self.columns.offset(row), y }
+    }
+
+    /// The distances to the next vector of cells along a row.
+    #[inline(always)]
+    pub(crate) fn next<S: Simd>(&self, simd: S, row: &mut AlongRow<S>) -> S::f32s {
+        let (x, y) = (self.columns.gaps(simd, row.whole, row.offset), row.y);
+        row.whole += S::f32s::LEN as f32;
+        // On hexes these give whole steps between centres, and are linear in between.
         match self.stagger {
-            None => self.measure::<S, SQUARES>(simd, strips, out),
-            Some(stagger) if stagger.is_pointy() => self.measure::<S, POINTY>(simd, strips, out),
-            Some(_) => self.measure::<S, FLAT>(simd, strips, out),
+            None => (x * x + y * y).sqrt(),
+            Some(stagger) if stagger.is_pointy() => (x.abs() + y.abs() * 0.5).max(y.abs()),
+            Some(_) => (x.abs() * 0.5 + y.abs()).max(x.abs()),
         }
     }
 
+    /// As for [`Origin::distances`].
+    fn distances(&self, strips: &[Strip], out: &mut [f32]) -> usize {
+        dispatch!(defilade_simd::level().token(), simd => self.distances_with(simd, strips, out))
+    }
+
     #[inline(always)]
-    fn measure<S: Simd, const SHAPE: u8>(
-        self,
-        simd: S,
-        strips: &[Strip],
-        out: &mut [f32],
-    ) -> usize {
-        let lanes = S::f32s::LEN;
-        let (lane_numbers, mut count) = (S::f32s::from_slice(simd, &LANE_NUMBERS[..lanes]), 0);
+    fn distances_with<S: Simd>(self, simd: S, strips: &[Strip], out: &mut [f32]) -> usize {
+        let (lanes, mut count) = (S::f32s::LEN, 0);
         for strip in strips {
-            let [column, row] = in_plan(self.frame.column_row(strip.start), self.floor_pitch);
-            let offset = self.columns.offset(if SHAPE == POINTY { row } else { 0 });
-            let mut y =
-                S::f32s::splat(simd, self.rows.gap(row, if SHAPE == FLAT { column } else { 0 }));
-            if SHAPE == FLAT {
-                let next = S::f32s::splat(simd, self.rows.gap(row, column + 1));
-                y = S::mask32s::from_bitmask(simd, 0x5555).select(y, next);
-            }
-            let mut whole = lane_numbers + (column as i32 - self.columns.origin) as f32;
-            let out = &mut out[count..count + Strip::WIDTH];
-            for first in (0..Strip::WIDTH).step_by(lanes) {
-                let x = self.columns.gaps(simd, whole, offset);
-                // On hexes these give whole steps between centres, and are linear in between.
-                let distance = match SHAPE {
-                    SQUARES => (x * x + y * y).sqrt(),
-                    POINTY => (x + y * 0.5).max(y),
-                    _ => (x * 0.5 + y).max(x),
-                };
-                distance.store_slice(&mut out[first..first + lanes]);
-                whole += lanes as f32;
-                if u64::from(strip.bits) >> (first + lanes) == 0 {
-                    break;
-                }
+            let mut row = self.along(simd, strip.start);
+            for out in out[count..][..strip.span().next_multiple_of(lanes)].chunks_exact_mut(lanes)
+            {
+                self.next(simd, &mut row).store_slice(out);
             }
             count += strip.span();
         }
         count
     }
+}
+
+/// How far a [`Metric`] has measured along a row.
+pub(crate) struct AlongRow<S: Simd> {
+    /// The next columns, as whole cells from the origin.
+    whole: S::f32s,
+    offset: f32,
+    y: S::f32s,
 }

@@ -13,7 +13,6 @@
 //! Invariant: the field always holds exactly the stamps of the [`State::Stamped`] sources and the
 //! retired stamps.
 
-mod band;
 mod blocks;
 mod context;
 mod edit;
@@ -46,7 +45,7 @@ use templates::Templates;
 
 use crate::footprint::Tracer;
 use crate::source::{Key, Place, Tag};
-use crate::{CloneLayer, Layer, LayerError, Source, SourceId, Update};
+use crate::{CloneLayer, Layer, LayerError, Source, SourceId, Update, parallel};
 
 /// A layer that holds the sum of its [`Source`]s.
 ///
@@ -191,6 +190,15 @@ impl<T: Topology> Influence<T> {
     #[doc(hidden)]
     pub fn is_blank(&self) -> bool {
         self.retired.is_empty() && self.sources.values().all(|it| it.state == State::Fresh)
+    }
+
+    /// Whether so many sources have changed that the next update will be shared among threads.
+    #[doc(hidden)]
+    pub fn has_work_to_share(&self) -> bool {
+        let first = self.pending.first().and_then(|&key| self.sources.get(key));
+        first.is_some_and(|it| {
+            parallel::parts(self.pending.len(), self.context.radius(&it.stamp)) > 1
+        })
     }
 
     /// The shape of the map.

@@ -3,6 +3,9 @@
 //! Each reads and writes whole vectors, and uses a strip's bits as a mask, so the cells that are not
 //! in the strip get back the values that they had.
 
+mod by_distance;
+
+pub(crate) use by_distance::{Places, add_by_distance};
 use defilade_grid::{Frame, Strip};
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;

@@ -3,6 +3,7 @@
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 pub mod allowance;
+mod band;
 mod clearance;
 mod coarse;
 mod curve;

@@ -14,7 +14,9 @@ use std::ops::Range;
 use defilade_grid::{Cell, Footprint, Frame, Grid, Patch, Run, Strip, Topology};
 
 use crate::Template;
+use crate::band::Band;
 use crate::distance::{Metric, Origin};
+use crate::kernel::{self, Places};
 
 /// How many strips are weighed at a time. Their weights stay in the first-level cache.
 pub(crate) const BATCH: usize = 32;
@@ -95,20 +97,87 @@ impl<'a, T: Topology> Weights<'a, T> {
         let Some(footprint) = self.footprint else {
             return self.disc(rows, |strips| visit(strips, self.weigh(strips, buffer)));
         };
+        let (before, strips) = self.strips_in(footprint, rows);
+        if !footprint.has_values() {
+            strips.chunks(BATCH).for_each(|strips| visit(strips, self.weigh(strips, buffer)));
+        } else if !strips.is_empty() {
+            let skipped: usize = before.iter().map(|strip| strip.span()).sum();
+            visit(strips, &footprint.values()[skipped..]);
+        }
+    }
+
+    /// Adds the shares of `amount` to the rows of a band.
+    #[inline]
+    pub(crate) fn add_to(&self, band: &mut Band, buffer: &mut WeightBuffer, amount: f32) {
+        let (rows, first) = (band.rows.clone(), band.first);
+        let Some(metric) = self.metric() else {
+            return self.batches(buffer, &rows, |strips, weights| {
+                kernel::add(band.values_under(strips), first, strips, weights, amount);
+            });
+        };
+        let mut add = |strips: &[Strip]| {
+            let (values, source) = (band.values_under(strips), (&metric, self.template));
+            kernel::add_by_distance(values, Places::Field(first), strips, source, amount);
+        };
+        match self.footprint {
+            Some(footprint) => add(self.strips_in(footprint, &rows).1),
+            None => self.disc(&rows, add),
+        }
+    }
+
+    /// Takes the shares of `amount` out of up to [`BATCH`] strips, as for [`sample`](Self::sample).
+    /// Each has a block of raw values.
+    #[inline]
+    pub(crate) fn subtract_from(
+        &self,
+        strips: &mut [Strip],
+        blocks: &mut [[i32; Frame::LANES]],
+        amount: f32,
+    ) {
+        if let Some(metric) = self.metric() {
+            self.keep_reached(strips);
+            let (values, source) = (blocks.as_flattened_mut(), (&metric, self.template));
+            return kernel::add_by_distance(values, Places::Blocks, strips, source, -amount);
+        }
+        let mut buffer = WeightBuffer::new();
+        let weights = self.sample(strips, &mut buffer);
+        kernel::subtract(blocks, strips, weights, amount);
+    }
+
+    /// The measure of distance, if the weights go by that and the map is a grid.
+    #[inline(always)]
+    fn metric(&self) -> Option<Metric> {
+        let is_kept = self.footprint.is_some_and(Footprint::has_values);
+        Some(Metric::new(self.topology.as_grid().filter(|_| !is_kept)?, self.origin))
+    }
+
+    /// The strips of a footprint that come before some rows, and those in them.
+    #[inline(always)]
+    fn strips_in<'f>(
+        &self,
+        footprint: &'f Footprint,
+        rows: &Range<usize>,
+    ) -> (&'f [Strip], &'f [Strip]) {
         let (frame, all) = (self.topology.frame(), footprint.strips());
         let first_from = |row: usize| match row {
             0 => 0,
             _ if row >= frame.height() => all.len(),
             _ => all.partition_point(|strip| strip.start < frame.cell(0, row)),
         };
-        let (first, end) = (first_from(rows.start), first_from(rows.end));
-        if !footprint.has_values() {
-            all[first..end]
-                .chunks(BATCH)
-                .for_each(|strips| visit(strips, self.weigh(strips, buffer)));
-        } else if first < end {
-            let skipped: usize = all[..first].iter().map(|strip| strip.span()).sum();
-            visit(&all[first..end], &footprint.values()[skipped..]);
+        all[..first_from(rows.end)].split_at(first_from(rows.start))
+    }
+
+    /// Takes the cells that the source cannot reach out of some strips, which are in reading order.
+    #[inline]
+    fn keep_reached(&self, strips: &mut [Strip]) {
+        if let Some(footprint) = self.footprint {
+            let mut reached = footprint.bits_in_order();
+            strips.iter_mut().for_each(|strip| strip.bits &= reached(strip.start));
+        } else if let Some(grid) = self.topology.as_grid().filter(|grid| grid.floors() > 1) {
+            let floor = grid.floor_rows(self.origin.cell);
+            let is_elsewhere =
+                |strip: &&mut Strip| !floor.contains(&grid.frame().column_row(strip.start)[1]);
+            strips.iter_mut().filter(is_elsewhere).for_each(|strip| strip.bits = 0);
         }
     }
 
@@ -121,19 +190,13 @@ impl<'a, T: Topology> Weights<'a, T> {
         strips: &mut [Strip],
         buffer: &'b mut WeightBuffer,
     ) -> &'b [f32] {
-        let Some(footprint) = self.footprint else {
-            if let Some(grid) = self.topology.as_grid().filter(|grid| grid.floors() > 1) {
-                let floor = grid.floor_rows(self.origin.cell);
-                let is_elsewhere =
-                    |strip: &&mut Strip| !floor.contains(&grid.frame().column_row(strip.start)[1]);
-                strips.iter_mut().filter(is_elsewhere).for_each(|strip| strip.bits = 0);
-            }
+        let Some(footprint) = self.footprint.filter(|footprint| footprint.has_values()) else {
+            self.keep_reached(strips);
             return self.weigh(strips, buffer);
         };
         let own = footprint.strips();
         // The first of the footprint's strips that may overlap, and where its weights start.
         let (mut next, mut skipped) = (0, 0);
-        let kept = footprint.has_values().then(|| footprint.values());
         let mut filled = 0;
         for strip in strips.iter_mut() {
             let start = strip.start.index();
@@ -144,18 +207,16 @@ impl<'a, T: Topology> Weights<'a, T> {
             for other in own[next..].iter().take_while(|it| it.start.index() < start + Frame::LANES)
             {
                 reached |= other.bits_at(strip.start);
-                if let Some(weights) = kept {
-                    let from = first_weight + start.saturating_sub(other.start.index());
-                    let to = filled + other.start.index().saturating_sub(start);
-                    buffer.0[to..][..Frame::LANES]
-                        .copy_from_slice(&weights[from..][..Frame::LANES]);
-                    first_weight += other.span();
-                }
+                let from = first_weight + start.saturating_sub(other.start.index());
+                let to = filled + other.start.index().saturating_sub(start);
+                buffer.0[to..][..Frame::LANES]
+                    .copy_from_slice(&footprint.values()[from..][..Frame::LANES]);
+                first_weight += other.span();
             }
             strip.bits &= reached;
             filled += strip.span();
         }
-        if kept.is_some() { &buffer.0 } else { self.weigh(strips, buffer) }
+        &buffer.0
     }
 
     /// The weight in one cell.

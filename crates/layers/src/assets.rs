@@ -196,8 +196,7 @@ impl<T: Topology> Assets<T> {
 
 impl<T: Topology> Layer<T> for Assets<T> {
     fn update(&mut self, update: &Update<'_, T>) -> Result<(), LayerError> {
-        let topology = update.terrain().topology();
-        let mut outcome = self.forces.refresh(topology, |layer| layer.update(update));
+        let mut outcome = self.forces.refresh(update.terrain(), |layer| layer.update(update));
         for Watch { owner, danger, risk } in &mut self.watches {
             let danger = update.earlier().mix(danger.iter().copied()).ok();
             match danger.filter(|danger| danger.check(risk.field.frame()).is_ok()) {

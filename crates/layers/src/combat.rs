@@ -132,7 +132,7 @@ impl<T: Topology> Combat<T> {
     /// # Errors
     /// As for [`Influence::refresh`](defilade_influence::Influence::refresh).
     pub fn refresh(&mut self, terrain: &Terrain<T>) -> Result<(), StockError> {
-        let outcome = self.forces.refresh(terrain.topology(), |layer| Ok(layer.refresh(terrain)?));
+        let outcome = self.forces.refresh(terrain, |layer| Ok(layer.refresh(terrain)?));
         self.refresh_vulnerabilities();
         outcome
     }
@@ -227,8 +227,7 @@ fn vulnerability(own: f32, enemy: f32) -> f32 {
 
 impl<T: Topology> Layer<T> for Combat<T> {
     fn update(&mut self, update: &Update<'_, T>) -> Result<(), LayerError> {
-        let topology = update.terrain().topology();
-        let outcome = self.forces.refresh(topology, |layer| layer.update(update));
+        let outcome = self.forces.refresh(update.terrain(), |layer| layer.update(update));
         self.refresh_vulnerabilities();
         outcome
     }

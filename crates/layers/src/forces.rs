@@ -1,7 +1,9 @@
 //! Sources that belong to factions: the core of the layers that stamp.
 
-use defilade_grid::{Class, Mix, Revision, Topology};
-use defilade_influence::{FieldSums, Influence, InfluenceError, Layer, Share, Source, SourceId};
+use defilade_grid::{Class, Mix, Revision, Terrain, Topology};
+use defilade_influence::{
+    FieldSums, Influence, InfluenceError, Layer, Share, Source, SourceId, parallel,
+};
 
 use crate::field_sum::LazySum;
 use crate::handle_map::{Handle, HandleMap};
@@ -180,13 +182,25 @@ impl<T: Topology, G: Group, X> Forces<T, G, X> {
     }
 
     /// Refreshes every group, and gives the first error.
-    pub(crate) fn refresh<E: From<StockError>>(
+    pub(crate) fn refresh<E: From<StockError> + From<InfluenceError>>(
         &mut self,
-        topology: &T,
+        terrain: &Terrain<T>,
         mut refresh: impl FnMut(&mut Influence<T>) -> Result<(), E>,
     ) -> Result<(), E> {
-        check_same(&self.topology, topology)?;
+        check_same(&self.topology, terrain.topology())?;
         self.invalidate_sums();
+        // A group shares out its own looks and stamps, but not the work between them. With the
+        // groups side by side, that is shared too.
+        if self.groups.iter().filter(|(_, layer)| layer.has_work_to_share()).nth(1).is_some() {
+            let mut outcomes = vec![Ok(()); self.groups.len()];
+            parallel::for_each(
+                self.groups.iter_mut().zip(&mut outcomes),
+                |((_, layer), outcome)| {
+                    *outcome = layer.refresh(terrain);
+                },
+            );
+            return Ok(outcomes.into_iter().fold(Ok(()), Result::and)?);
+        }
         let mut outcome = Ok(());
         for (_, layer) in &mut self.groups {
             outcome = outcome.and(refresh(layer));
@@ -224,12 +238,15 @@ impl<T: Topology, G: Group, X> Forces<T, G, X> {
         sum(in_use.map(|(_, layer)| layer))
     }
 
-    #[inline]
+    #[inline(always)]
     fn selected(&self, selection: Selection) -> impl Iterator<Item = &(G, Influence<T>)> + Clone {
-        self.groups.iter().filter(move |&&(group, _)| {
-            selection.whose.is_none_or(|whose| whose.includes(&self.factions, group.faction()))
-                && group.passes(selection)
-        })
+        self.groups.iter().filter(
+            #[inline(always)]
+            move |&&(group, _)| {
+                selection.whose.is_none_or(|whose| whose.includes(&self.factions, group.faction()))
+                    && group.passes(selection)
+            },
+        )
     }
 
     #[inline]

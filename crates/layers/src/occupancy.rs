@@ -150,7 +150,7 @@ impl<T: Topology> Occupancy<T> {
     /// # Errors
     /// If the terrain is of another map.
     pub fn refresh(&mut self, terrain: &Terrain<T>) -> Result<(), StockError> {
-        self.forces.refresh(terrain.topology(), |layer| Ok(layer.refresh(terrain)?))
+        self.forces.refresh(terrain, |layer| Ok(layer.refresh(terrain)?))
     }
 
     /// A unit, or `None` if the handle is not good.
@@ -212,7 +212,7 @@ impl<T: Topology> Occupancy<T> {
 
 impl<T: Topology> Layer<T> for Occupancy<T> {
     fn update(&mut self, update: &Update<'_, T>) -> Result<(), LayerError> {
-        self.forces.refresh(update.terrain().topology(), |layer| layer.update(update))
+        self.forces.refresh(update.terrain(), |layer| layer.update(update))
     }
 
     fn view(&self) -> Mix<'_> {

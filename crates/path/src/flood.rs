@@ -8,11 +8,13 @@
 mod bellman_ford;
 mod dijkstra;
 mod open_ground;
+mod unhindered;
 
 use bellman_ford::BellmanFord;
 use defilade_grid::{Cell, Class, Footprint, Terrain, Topology};
 use dijkstra::Dijkstra;
 use open_ground::OpenGround;
+pub use unhindered::{Unhindered, is_unhindered};
 
 /// Reusable scratch that finds every cell within a walking cost of some starts.
 ///
@@ -83,20 +85,9 @@ impl Flood {
         if budget.is_nan() || budget < 0.0 {
             return;
         }
-        let topology = terrain.topology();
-        let least_cost = terrain.cost_range(class).map_or(1.0, |[least, _]| least);
-        if let (Some(grid), &[start]) = (topology.as_grid(), starts)
-            && grid.contains(start)
+        if let &[start] = starts
+            && let Some(walk) = GridWalk::new(terrain, class, start, budget)
         {
-            let walk = GridWalk {
-                grid,
-                steps: terrain.step_masks(class),
-                costs: terrain.costs(class),
-                least_cost,
-                is_uniform: terrain.cost_range(class).is_none_or(|[least, most]| least == most),
-                start,
-                budget,
-            };
             let is_found = self.open_ground.recall(&walk, out) || {
                 let is_found = self.bellman_ford.walk(&walk, out);
                 if is_found {
@@ -104,12 +95,35 @@ impl Flood {
                 }
                 is_found
             };
-            if is_found && !out.meets(terrain.link_bits()) {
+            if is_found && !out.meets(0, terrain.link_bits()) {
                 return;
             }
         }
+        let least_cost = least_cost(terrain, class);
         self.dijkstra.get_or_insert_default().walk(terrain, class, starts, budget, least_cost, out);
     }
+
+    /// The walk that there would be if nothing were in the way, if it is known without a search.
+    ///
+    /// It is for Defilade's own crates, and may change in any release.
+    #[doc(hidden)]
+    #[inline]
+    pub fn unhindered<'a, T: Topology>(
+        &'a self,
+        terrain: &'a Terrain<T>,
+        class: Class,
+        start: Cell,
+        budget: f32,
+    ) -> Option<Unhindered<'a>> {
+        let walk = GridWalk::new(terrain, class, start, budget)?;
+        let (footprint, shift) = self.open_ground.find(&walk)?;
+        (!footprint.meets(shift, terrain.link_bits())).then_some(Unhindered { footprint, shift })
+    }
+}
+
+#[inline]
+fn least_cost<T: Topology>(terrain: &Terrain<T>, class: Class) -> f32 {
+    terrain.cost_range(class).map_or(1.0, |[least, _]| least)
 }
 
 /// A walk from one cell of a grid that leaves tolls and portals out of account.
@@ -126,7 +140,26 @@ struct GridWalk<'a> {
     budget: f32,
 }
 
-impl GridWalk<'_> {
+impl<'a> GridWalk<'a> {
+    /// `None` unless the map is a grid, and the start is on it.
+    #[inline(always)]
+    fn new<T: Topology>(
+        terrain: &'a Terrain<T>,
+        class: Class,
+        start: Cell,
+        budget: f32,
+    ) -> Option<Self> {
+        Some(Self {
+            grid: terrain.topology().as_grid().filter(|grid| grid.contains(start))?,
+            steps: terrain.step_masks(class),
+            costs: terrain.costs(class),
+            least_cost: least_cost(terrain, class),
+            is_uniform: terrain.cost_range(class).is_none_or(|[least, most]| least == most),
+            start,
+            budget,
+        })
+    }
+
     /// The length of a step that changes both column and row. It is 1 on hexes.
     #[inline]
     fn diagonal_length(&self) -> f32 {

@@ -36,6 +36,8 @@ pub use components::{Component, Components, SealCheck};
 pub use error::PathError;
 pub use field::{FlowField, Goals};
 pub use flood::Flood;
+#[doc(hidden)]
+pub use flood::{Unhindered, is_unhindered};
 pub use ground::{FnGround, Ground};
 pub use mover::Mover;
 #[doc(hidden)]

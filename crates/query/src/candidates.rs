@@ -112,22 +112,6 @@ pub(crate) fn tabulate(
     }
 }
 
-/// Gives the lanes of a strip that are in `footprint`, for strips that are asked in reading order.
-/// It is the merge of two sorted lists, so it needs no search.
-#[inline]
-pub(crate) fn lanes_in(footprint: &Footprint) -> impl FnMut(Strip) -> u32 {
-    let mut rest = footprint.strips();
-    move |Strip { start, bits }| {
-        while let [first, later @ ..] = rest
-            && first.run().range().end <= start.index()
-        {
-            rest = later;
-        }
-        let overlapping = rest.iter().take_while(|it| it.start.index() < start.index() + LANES);
-        overlapping.fold(0, |found, other| found | other.bits_at(start)) & bits
-    }
-}
-
 /// The cells that a question still considers, with their distances and scores.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Candidates {
@@ -188,13 +172,17 @@ impl Candidates {
         if self.asker != start {
             return self.push_footprint(walk);
         }
+        self.push_measured(walk, 0);
+    }
+
+    /// Adds the [shifted](Strip::shifted) cells of a footprint, with its numbers as their distances.
+    pub(crate) fn push_measured(&mut self, walk: &Footprint, shift: isize) {
         // The lists are moved to locals so that their lengths can stay in registers.
         let (mut strips, mut distances) = (take(&mut self.strips), take(&mut self.distances));
-        let wide = walk.strips().iter().filter(|strip| strip.bits > ALL_LANES).count();
-        strips.reserve(walk.strips().len() + wide);
-        distances.reserve(walk.strips().len() + wide);
+        strips.reserve(walk.strips().len());
+        distances.reserve(walk.strips().len());
         for (strip, values) in walk.with_values() {
-            let halves = &values.as_chunks().0[..2];
+            let (strip, halves) = (strip.shifted(shift), &values.as_chunks().0[..2]);
             strips.push(Strip { bits: strip.bits & ALL_LANES, ..strip });
             distances.push(Lanes(halves[0]));
             if strip.bits > ALL_LANES {

@@ -1,12 +1,30 @@
-//! The easy calls: a recipe's own questions, each on a new [`Scorer`].
+//! The easy calls: a recipe's own questions, which need no [`Scorer`] of the caller's.
+
+use std::cell::Cell;
 
 use defilade_grid::Topology;
 use defilade_influence::Stack;
 
 use crate::{Area, Explanation, QueryError, Recipe, Removal, Scorer, Scores, Spot};
 
+thread_local! {
+    static SPARE: Cell<Option<Box<Scorer>>> = const { Cell::new(None) };
+}
+
+/// Asks a question on this thread's spare scorer. For a small area, making a new one would take
+/// about half as long again as the question does. One that has grown large is not kept.
+pub(crate) fn with_scorer<R>(ask: impl FnOnce(&mut Scorer) -> R) -> R {
+    // It is taken out, so a filter that asks a question of its own gets another.
+    let mut scorer = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();
+    let answer = ask(&mut scorer);
+    if scorer.scratch.is_small() {
+        _ = SPARE.try_with(|spare| spare.set(Some(scorer)));
+    }
+    answer
+}
+
 impl Recipe {
-    /// The best cell of an area. This allocates: for many questions, keep a [`Scorer`].
+    /// The best cell of an area. This may allocate: for many questions, keep a [`Scorer`].
     ///
     /// # Errors
     /// As for [`Scorer::best`].
@@ -15,7 +33,7 @@ impl Recipe {
         stack: &Stack<T>,
         area: &Area<'_, T>,
     ) -> Result<Option<Spot<T::Pos>>, QueryError> {
-        Scorer::new().best(self, stack, area)
+        with_scorer(|scorer| scorer.best(self, stack, area))
     }
 
     /// The best `count` cells of an area, or as many as there are, the best first.

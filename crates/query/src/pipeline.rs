@@ -21,6 +21,7 @@ mod enemies;
 mod evaluate;
 mod filters;
 mod generate;
+mod lazy_walk;
 mod terms;
 mod visibility;
 mod walk;
@@ -73,6 +74,16 @@ pub(crate) struct Scratch {
     pub(crate) barred: Option<Field>,
 }
 
+impl Scratch {
+    /// Whether it has served only small areas, and holds no table of a whole map.
+    pub(crate) fn is_small(&self) -> bool {
+        const MOST_STRIPS: usize = 512;
+        self.candidates.strips.capacity().max(self.footprint.strips().len()) <= MOST_STRIPS
+            && self.mover_flood.is_none()
+            && self.barred.is_none()
+    }
+}
+
 /// One question under way. [`select`](Self::select) its cells, apply steps to their scores, and
 /// then [`finish`](Self::finish) it.
 pub(crate) struct Query<'q, T: Topology> {
@@ -121,14 +132,20 @@ impl<'q, T: Topology> Query<'q, T> {
             _ => true,
         };
         if may_hold_walls && !self.area.walls {
-            for strip in &mut self.scratch.candidates.strips {
-                strip.bits &= kernel::bits_at(open, strip.start.index());
-            }
+            self.remove_walls();
             self.report(|| Removal::Wall);
         }
         self.apply_filters(extra)?;
         self.zero_scores();
         Ok(())
+    }
+
+    #[inline]
+    fn remove_walls(&mut self) {
+        let open = self.area.terrain.open_bits(self.area.class);
+        for strip in &mut self.scratch.candidates.strips {
+            strip.bits &= kernel::bits_at(open, strip.start.index());
+        }
     }
 
     /// Removes the cells whose score is not finite, and gives the rest.

@@ -60,7 +60,12 @@ impl Scorer {
         area: &Area<'_, T>,
     ) -> Result<Option<Spot<T::Pos>>, QueryError> {
         recipe.check()?;
-        match whole_map::best(recipe.steps(), stack, area) {
+        let found = match area.extent {
+            Extent::Walk { .. } => Query::new(&mut self.scratch, stack, area, None)?
+                .best_without_walking(recipe.steps())?,
+            _ => whole_map::best(recipe.steps(), stack, area),
+        };
+        match found {
             Some(spot) => Ok(Some(spot)),
             None => Ok(self.scores(recipe, stack, area)?.best()),
         }

@@ -79,7 +79,17 @@ impl Grid {
         };
         let at = self.position(center);
         let whole = radius.min(FARTHEST) as i64;
-        let [column, row] = self.frame.column_row(center).map(|number| number as i64);
+        let middle = self.frame.column_row(center);
+        // A disc of squares that meets no edge or seam needs no cutting, which is most of the work.
+        if self.kind.stagger().is_none() && self.whole_window(middle, whole as usize).is_some() {
+            for rise in -whole..whole + 1 {
+                let half = ((i64::from(squared) - rise * rise) as f64).sqrt() as usize;
+                let row = middle[1].wrapping_add_signed(rise as isize);
+                visit(Run::new(self.frame.cell(middle[0] - half, row), 2 * half + 1));
+            }
+            return;
+        }
+        let [column, row] = per_axis(|axis| middle[axis] as i64);
         let (mut top, mut bottom) = (row - whole, row + whole);
         if self.floors > 1 {
             let floor = self.floor_rows(center);

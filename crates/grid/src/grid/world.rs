@@ -1,7 +1,7 @@
 //! From positions to world points and back.
 
 use crate::axes::{floor, per_axis};
-use crate::{Cell, Grid, Topology};
+use crate::{Cell, Grid, Stagger, Topology};
 
 impl Grid {
     /// The world point at the centre of a position, on the map or off it.
@@ -34,15 +34,19 @@ impl Grid {
 
     /// The position that a world point lies in, on the map or off it, and with no wrapping.
     /// `None` if the point is not finite, or too far out to have a position.
-    #[inline]
+    #[inline(always)]
     pub fn position_under(&self, point: [f32; 2]) -> Option<[i32; 2]> {
         let lattice = self.layout.to_lattice(point);
         if !lattice.iter().all(|number| number.abs() < f64::from(i32::MAX - 1)) {
             return None;
         }
-        let Some(stagger) = self.kind.stagger() else {
-            return Some(per_axis(|axis| floor(lattice[axis])));
-        };
+        Some(match self.kind.stagger() {
+            None => per_axis(|axis| floor(lattice[axis])),
+            Some(stagger) => self.hex_under(stagger, lattice),
+        })
+    }
+
+    fn hex_under(&self, stagger: Stagger, lattice: [f64; 2]) -> [i32; 2] {
         let [along, across] = self.as_pointy(lattice);
         let along_in = |line: f64| {
             let shifted = stagger.is_shifted([line as i32; 2]);
@@ -54,7 +58,7 @@ impl Grid {
             line -= 1.0;
         }
         let position = self.as_pointy([f64::from(floor(along_in(line))), line]);
-        Some(per_axis(|axis| position[axis] as i32))
+        per_axis(|axis| position[axis] as i32)
     }
 
     /// How far a world point is from a cell's centre, in columns and rows, the short way round a

@@ -11,32 +11,50 @@ use fearless_simd::prelude::*;
 
 use super::Curve;
 
+/// A loop that needs a curve's weights. It is compiled once for each formula.
+pub(crate) trait Weighing {
+    /// `weigh` turns distances into weights: 0 beyond the radius, and for NaN.
+    fn run<S: Simd>(self, simd: S, weigh: impl Fn(S::f32s) -> S::f32s);
+}
+
+/// Replaces so many distances by their weights.
+struct InPlace<'a>(&'a mut [f32], usize);
+
+impl Weighing for InPlace<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, weigh: impl Fn(S::f32s) -> S::f32s) {
+        let Self(values, count) = self;
+        for lanes in values[..count.next_multiple_of(S::f32s::LEN)].chunks_exact_mut(S::f32s::LEN) {
+            weigh(S::f32s::from_slice(simd, lanes)).store_slice(lanes);
+        }
+    }
+}
+
 impl Curve {
     /// Replaces the first `count` distances by their weights: 0 beyond `radius`, and for NaN.
     ///
     /// It works in whole vectors, so `values` must go on to the next multiple of 16.
     pub(crate) fn weigh(&self, radius: f32, values: &mut [f32], count: usize) {
         let level = defilade_simd::level().token();
-        dispatch!(level, simd => self.weigh_with(simd, radius, values, count));
+        dispatch!(level, simd => self.run(simd, radius, InPlace(values, count)));
     }
 
+    /// Runs a loop with this curve's formula.
     #[inline(always)]
-    fn weigh_with<S: Simd>(&self, simd: S, radius: f32, values: &mut [f32], count: usize) {
-        let values = &mut values[..count.next_multiple_of(S::f32s::LEN)];
+    pub(crate) fn run<S: Simd>(&self, simd: S, radius: f32, weighing: impl Weighing) {
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
         let rim = S::f32s::splat(simd, radius);
-        // A macro and not a closure, so that each formula is compiled with the processor's features.
+        // A formula must be inlined, or it is not compiled with the processor's features.
         macro_rules! each {
             ($distance:ident => $weight:expr) => {
-                for lanes in values.chunks_exact_mut(S::f32s::LEN) {
-                    let $distance = S::f32s::from_slice(simd, lanes);
-                    let weight = $weight;
-                    $distance.simd_le(rim).select(weight, zero).store_slice(lanes);
-                }
+                weighing.run(
+                    simd,
+                    #[inline(always)]
+                    |$distance| $distance.simd_le(rim).select($weight, zero),
+                )
             };
         }
-        match *self {
-            _ if radius == 0.0 => each!(distance => one),
+        match *if radius == 0.0 { &Self::Constant } else { self } {
             Self::Constant => each!(distance => one),
             Self::Linear | Self::Power(1.0) => each!(distance => (rim - distance) / rim),
             Self::Power(2.0) => each!(distance => one - square::<S>(distance / rim)),
@@ -55,16 +73,17 @@ impl Curve {
             }
             Self::Ring(inner) => each!(distance => distance.simd_ge(inner).select(one, zero)),
             Self::Table(ref samples) => {
-                let segments = (samples.len() - 1) as f32;
+                let Some(last) = samples.len().checked_sub(2) else { return };
+                let (starts, ends) = (&samples[..last + 1], &samples[1..][..last + 1]);
+                let segments = starts.len() as f32;
                 each!(distance => {
                     let place = distance.simd_le(rim).select(distance / rim * segments, zero);
                     let before = place.floor().min(segments - 1.0);
-                    let (mut low, mut high) = (zero, zero);
-                    for (lane, &index) in before.to_int::<S::i32s>().as_slice().iter().enumerate() {
-                        if let Some(&[from, to]) = samples.get(index as usize..).and_then(<[f32]>::first_chunk) {
-                            (low.as_mut_slice()[lane], high.as_mut_slice()[lane]) = (from, to);
-                        }
-                    }
+                    let indices = before.to_int::<S::i32s>();
+                    // The bound changes no index, but spares each lane a branch.
+                    let index = |lane| (indices.as_slice()[lane] as u32 as usize).min(last);
+                    let low = S::f32s::from_fn(simd, #[inline(always)] |lane| starts[index(lane)]);
+                    let high = S::f32s::from_fn(simd, #[inline(always)] |lane| ends[index(lane)]);
                     let rest = place - before;
                     rest.simd_ge(one).select(high, low + (high - low) * rest)
                 });

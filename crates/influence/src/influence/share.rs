@@ -6,8 +6,7 @@ use defilade_grid::{Cell, Frame, Revision, Run, Strip, Topology, View};
 
 use super::context::StampContext;
 use super::stamp::Stamp;
-use crate::kernel;
-use crate::weights::{BATCH, WeightBuffer};
+use crate::weights::BATCH;
 
 /// The raw values of the cells from a strip's start on.
 type Block = [i32; Frame::LANES];
@@ -36,13 +35,12 @@ pub(super) trait Subtract {
 
 impl<T: Topology> Subtract for StampContext<T> {
     fn subtract(&self, stamp: &Stamp, strips: &[Strip], blocks: &mut [Block]) {
-        let (weights, mut buffer) = (self.weights(stamp), WeightBuffer::new());
+        let weights = self.weights(stamp);
         let mut reached = [Strip { start: Cell::from_index(0), bits: 0 }; BATCH];
         for (strips, blocks) in strips.chunks(BATCH).zip(blocks.chunks_mut(BATCH)) {
             let reached = &mut reached[..strips.len()];
             reached.copy_from_slice(strips);
-            let weights = weights.sample(reached, &mut buffer);
-            kernel::subtract(blocks, reached, weights, self.amount(stamp));
+            weights.subtract_from(reached, blocks, self.amount(stamp));
         }
     }
 }

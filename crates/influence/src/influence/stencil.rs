@@ -106,6 +106,12 @@ impl Stencil {
         &self.weights
     }
 
+    /// The weight of the centre, if the square holds no other cell.
+    #[inline]
+    fn only_weight(&self) -> Option<f32> {
+        (self.radius == 0).then(|| self.weights[Frame::LANES])
+    }
+
     /// How far a weight's index is from that of the one below it.
     #[inline]
     fn stride(&self) -> usize {

@@ -2,12 +2,12 @@
 
 use defilade_grid::{Frame, Topology};
 
-use super::band::Band;
 use super::context::StampContext;
 use super::stamp::Stamp;
 use super::stencil::{self, StencilStamp};
+use crate::band::Band;
+use crate::parallel;
 use crate::weights::WeightBuffer;
-use crate::{kernel, parallel};
 
 /// How many stamps are looked at to choose bands that are equally busy.
 const SAMPLE: usize = 256;
@@ -47,17 +47,15 @@ impl Adder {
         let stencils = self.stencils.sorted(frame, |it| [it.column.into(), it.row.into()]);
         let others =
             sort.sorted(frame, |(it, _)| [it.placement.column as usize, it.placement.row as usize]);
-        let add_to = |mut band: Band| {
-            if wipe {
-                band.values.fill(0);
-            }
+        let add_all = |band: &mut Band| {
             if let Some(grid) = context.topology.as_grid() {
-                stencil::add(&mut band, grid, &context.templates, stencils);
+                stencil::add(band, grid, &context.templates, stencils);
             }
             if !others.is_empty() {
-                add_weighed(&mut band, context, others);
+                add_weighed(band, context, others);
             }
         };
+        let add_to = |mut band: Band| if wipe { band.afresh(add_all) } else { add_all(&mut band) };
 
         let (whole, count) = (Band::whole(frame, values), stencils.len() + others.len());
         let parts = parallel::parts(count, radius.unwrap_or(0.0)).min(frame.height());
@@ -77,9 +75,7 @@ impl Adder {
 fn add_weighed<T: Topology>(band: &mut Band, context: &StampContext<T>, stamps: &[(&Stamp, f32)]) {
     let mut buffer = WeightBuffer::new();
     for &(stamp, amount) in stamps {
-        context.weights(stamp).batches(&mut buffer, &band.rows, |strips, weights| {
-            kernel::add(band.values, band.first, strips, weights, amount);
-        });
+        context.weights(stamp).add_to(band, &mut buffer, amount);
     }
 }
 

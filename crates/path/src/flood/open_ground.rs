@@ -49,20 +49,21 @@ impl Key {
 }
 
 impl OpenGround {
+    /// A remembered walk of this kind, and how far to shift it, if it fits on the map there.
+    #[inline]
+    pub(super) fn find(&self, walk: &GridWalk) -> Option<(&Footprint, isize)> {
+        let key = Key::of(walk);
+        let Remembered { start, radius, footprint } =
+            &self.walks[self.keys.iter().position(|it| *it == key)?];
+        walk.grid.whole_window(walk.grid.frame().column_row(walk.start), *radius)?;
+        Some((footprint, walk.start.index() as isize - start.index() as isize))
+    }
+
     /// Copies a remembered walk to `out`, if there is one of this kind and the ground is open.
     #[inline]
     pub(super) fn recall(&self, walk: &GridWalk, out: &mut Footprint) -> bool {
-        let key = Key::of(walk);
-        let Some(index) = self.keys.iter().position(|it| *it == key) else { return false };
-        let Remembered { start, radius, footprint } = &self.walks[index];
-        let shift = walk.start.index() as isize - start.index() as isize;
-        let center = walk.grid.frame().column_row(walk.start);
-        let is_open =
-            walk.grid.whole_window(center, *radius).is_some() && is_open(walk, footprint, shift);
-        if is_open {
-            out.copy_shifted(footprint, shift);
-        }
-        is_open
+        let found = self.find(walk).filter(|&(footprint, shift)| is_open(walk, footprint, shift));
+        found.map(|(footprint, shift)| out.copy_shifted(footprint, shift)).is_some()
     }
 
     /// Remembers a walk that a search has found, if it is on open ground and of a new kind.

@@ -5,6 +5,7 @@ use defilade_influence::{LayerRef, Stack};
 use defilade_vision::Sight;
 
 use crate::candidates::set_bits;
+use crate::easy::with_scorer;
 use crate::error::not_negative;
 use crate::interval::Interval;
 use crate::kernel;
@@ -25,7 +26,7 @@ pub fn kiting_spot<T: Topology>(
     target: T::Pos,
     weapon: Sight,
 ) -> Result<Option<Spot<T::Pos>>, QueryError> {
-    Scorer::new().kiting_spot(stack, area, threat, target, weapon)
+    with_scorer(|scorer| scorer.kiting_spot(stack, area, threat, target, weapon))
 }
 
 /// Like [`kiting_spot`], for a target at a world point. The range is measured from the centre of
@@ -41,7 +42,7 @@ pub fn kiting_spot_at_point<T: Topology>(
     target: [f32; 2],
     weapon: Sight,
 ) -> Result<Option<Spot<T::Pos>>, QueryError> {
-    Scorer::new().kiting_spot_at_point(stack, area, threat, target, weapon)
+    with_scorer(|scorer| scorer.kiting_spot_at_point(stack, area, threat, target, weapon))
 }
 
 /// A cell that overlooks a place, such as the cells of a choke, and is little exposed.
@@ -60,7 +61,7 @@ pub fn ambush_spot<T: Topology>(
     sight: Sight,
     caution: f32,
 ) -> Result<Option<Spot<T::Pos>>, QueryError> {
-    Scorer::new().ambush_spot(stack, area, exposure, place, sight, caution)
+    with_scorer(|scorer| scorer.ambush_spot(stack, area, exposure, place, sight, caution))
 }
 
 /// The centre for a blast that hits most enemies and spares friends.
@@ -93,7 +94,7 @@ pub fn most_crowded<T: Topology>(
     area: &Area<'_, T>,
     crowd: impl Into<Term>,
 ) -> Result<Option<Spot<T::Pos>>, QueryError> {
-    Scorer::new().most_crowded(stack, area, crowd)
+    with_scorer(|scorer| scorer.most_crowded(stack, area, crowd))
 }
 
 impl Scorer {

@@ -4,7 +4,7 @@ use defilade_grid::{Class, Topology};
 use defilade_influence::Stack;
 use defilade_vision::Sight;
 
-use crate::candidates::lanes_in;
+use crate::easy::with_scorer;
 use crate::error::not_negative;
 use crate::interval::Interval;
 use crate::pipeline::Scratch;
@@ -24,7 +24,7 @@ pub fn out_of_fire<T: Topology>(
     threat: impl Into<Term>,
 ) -> Result<Vec<T::Pos>, QueryError> {
     let mut cells = Vec::new();
-    Scorer::new().out_of_fire(stack, area, threat, &mut cells).map(|()| cells)
+    with_scorer(|scorer| scorer.out_of_fire(stack, area, threat, &mut cells)).map(|()| cells)
 }
 
 /// Where can they not reach in the next few seconds? The cells that no chaser of this class can
@@ -43,7 +43,8 @@ pub fn out_of_reach<T: Topology>(
     budget: f32,
 ) -> Result<Vec<T::Pos>, QueryError> {
     let mut cells = Vec::new();
-    Scorer::new().out_of_reach(stack, area, chasers, class, budget, &mut cells).map(|()| cells)
+    with_scorer(|scorer| scorer.out_of_reach(stack, area, chasers, class, budget, &mut cells))
+        .map(|()| cells)
 }
 
 /// Where is it not crowded? The cells where the crowd is at most `most`, the emptiest first.
@@ -59,7 +60,7 @@ pub fn uncrowded<T: Topology>(
     most: f32,
 ) -> Result<Vec<T::Pos>, QueryError> {
     let mut cells = Vec::new();
-    Scorer::new().uncrowded(stack, area, crowd, most, &mut cells).map(|()| cells)
+    with_scorer(|scorer| scorer.uncrowded(stack, area, crowd, most, &mut cells)).map(|()| cells)
 }
 
 /// The cell with the least threat: in an [`Area::walk`], the safest that the asker can walk to.
@@ -72,7 +73,7 @@ pub fn safest_cell<T: Topology>(
     area: &Area<'_, T>,
     threat: impl Into<Term>,
 ) -> Result<Option<Spot<T::Pos>>, QueryError> {
-    Scorer::new().safest_cell(stack, area, threat)
+    with_scorer(|scorer| scorer.safest_cell(stack, area, threat))
 }
 
 /// The nearest cell that none of the viewers sees. Its score is minus its distance from the asker.
@@ -84,7 +85,7 @@ pub fn cover<T: Topology>(
     area: &Area<'_, T>,
     viewers: &[(T::Pos, Sight)],
 ) -> Result<Option<Spot<T::Pos>>, QueryError> {
-    Scorer::new().cover(stack, area, viewers)
+    with_scorer(|scorer| scorer.cover(stack, area, viewers))
 }
 
 impl Scorer {
@@ -129,8 +130,8 @@ impl Scorer {
         }
         flood.footprint(area.terrain, class, starts, budget, footprint);
         {
-            let mut reached = lanes_in(footprint);
-            candidates.strips.iter_mut().for_each(|strip| strip.bits &= !reached(*strip));
+            let mut reached = footprint.bits_in_order();
+            candidates.strips.iter_mut().for_each(|strip| strip.bits &= !reached(strip.start));
         }
         cells.extend(query.finish().ranked().map(|spot| spot.at));
         Ok(())

@@ -5,6 +5,7 @@ use std::ops::Bound;
 use defilade_grid::Topology;
 use defilade_influence::Stack;
 
+use crate::easy::with_scorer;
 use crate::interval::Interval;
 use crate::recipe::{Join, Transform};
 use crate::{Area, QueryError, Scorer, Spot, Term};
@@ -22,7 +23,7 @@ pub fn weak_spot<T: Topology>(
     their_worth: impl Into<Term>,
     their_strength: impl Into<Term>,
 ) -> Result<Option<Spot<T::Pos>>, QueryError> {
-    Scorer::new().weak_spot(stack, area, their_worth, their_strength)
+    with_scorer(|scorer| scorer.weak_spot(stack, area, their_worth, their_strength))
 }
 
 /// Our most threatened asset: the cell where worth times threat, its score, is highest. `None` if
@@ -38,7 +39,7 @@ pub fn most_threatened<T: Topology>(
     our_worth: impl Into<Term>,
     threat: impl Into<Term>,
 ) -> Result<Option<Spot<T::Pos>>, QueryError> {
-    Scorer::new().most_threatened(stack, area, our_worth, threat)
+    with_scorer(|scorer| scorer.most_threatened(stack, area, our_worth, threat))
 }
 
 /// The nearest cell where an influence, such as the enemy's, is above `level`. Its score is the
@@ -52,7 +53,7 @@ pub fn nearest_influence<T: Topology>(
     influence: impl Into<Term>,
     level: f32,
 ) -> Result<Option<Spot<T::Pos>>, QueryError> {
-    Scorer::new().nearest_influence(stack, area, influence, level)
+    with_scorer(|scorer| scorer.nearest_influence(stack, area, influence, level))
 }
 
 /// Where to scout: the cell that has been unseen longest, with that time as its score. `None` if
@@ -65,7 +66,7 @@ pub fn scouting_spot<T: Topology>(
     area: &Area<'_, T>,
     unseen_for: impl Into<Term>,
 ) -> Result<Option<Spot<T::Pos>>, QueryError> {
-    Scorer::new().scouting_spot(stack, area, unseen_for)
+    with_scorer(|scorer| scorer.scouting_spot(stack, area, unseen_for))
 }
 
 /// Where to expand: among cells with resources, the one where they most outweigh `caution` times
@@ -80,7 +81,7 @@ pub fn expansion_site<T: Topology>(
     risk: impl Into<Term>,
     caution: f32,
 ) -> Result<Option<Spot<T::Pos>>, QueryError> {
-    Scorer::new().expansion_site(stack, area, resources, risk, caution)
+    with_scorer(|scorer| scorer.expansion_site(stack, area, resources, risk, caution))
 }
 
 impl Scorer {

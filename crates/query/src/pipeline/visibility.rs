@@ -17,7 +17,7 @@ use defilade_grid::{Cell, Strip, Terrain, Topology};
 use defilade_vision::{Method, Sight, SightError, line_of_sight};
 
 use super::Scratch;
-use crate::candidates::{cell_in, lanes_in, set_bits};
+use crate::candidates::{cell_in, set_bits};
 use crate::error::QueryError;
 
 /// Which end of the lines of sight is the fixed cell. The candidates are at the other.
@@ -126,9 +126,9 @@ impl Scratch {
                     self.vision.vantage_footprint(terrain, fixed, sight, &mut self.footprint)?;
                 }
             }
-            let mut lanes_in_sight = lanes_in(&self.footprint);
+            let mut lanes_in_sight = self.footprint.bits_in_order();
             for (number, strip) in strips {
-                let in_sight = lanes_in_sight(*strip);
+                let in_sight = lanes_in_sight(strip.start) & strip.bits;
                 visit(strip, number, in_sight);
             }
         }

@@ -5,8 +5,9 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::{Piece, Stencil};
-use crate::influence::band::Band;
+use crate::band::Band;
 use crate::influence::templates::Templates;
+use crate::kernel::share;
 
 /// Adding this to a share under [`StencilStamp::MAX_AMOUNT`] leaves the nearest integer in the low
 /// bits.
@@ -42,10 +43,19 @@ fn add_with<S: Simd>(
     templates: &Templates,
     stamps: &[StencilStamp],
 ) {
-    let (values, first, rows) = (&mut *band.values, band.first, band.rows.clone());
+    let (first, rows) = (band.first, band.rows.clone());
     let frame = grid.frame();
     for stamps in stamps.chunk_by(|a, b| a.template == b.template) {
         let Some(stencil) = templates.get(stamps[0].template).stencil.as_deref() else { continue };
+        // A source that only marks its own cell, as each of a crowd does, needs no vector.
+        if let Some(weight) = stencil.only_weight() {
+            for stamp in stamps.iter().filter(|stamp| rows.contains(&stamp.row.into())) {
+                let index = frame.cell(stamp.column.into(), stamp.row.into()).index();
+                let value = &mut band.values_before(index + 1)[index - first];
+                *value = value.wrapping_add(share(weight, stamp.amount));
+            }
+            continue;
+        }
         for stamp in stamps {
             stencil.pieces(
                 grid,
@@ -56,6 +66,8 @@ fn add_with<S: Simd>(
                     // Vectors are aligned with the field's rows. The lanes that stick out of the
                     // piece add zeros, or land in the padding.
                     let lead = piece.column % S::f32s::LEN;
+                    let values =
+                        band.values_before(frame.cell(0, piece.row + piece.height).index());
                     let values =
                         &mut values[frame.cell(piece.column - lead, piece.row).index() - first..];
                     add_piece(simd, values, frame.stride(), stencil, piece, stamp.amount);

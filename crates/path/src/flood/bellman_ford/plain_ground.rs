@@ -57,7 +57,10 @@ impl BellmanFord {
         // Until the rounds begin, `codes` holds the step table's masks.
         square.copy(walk.steps, &mut codes[square.margin..], 0);
         square.mark_other_lines(&mut codes[square.margin..], |mask| *mask |= OTHER_LINE);
-        price(simd, &square, codes, prices);
+        match walk.grid.kind().stagger() {
+            Some(_) => price(simd, &square, codes, prices, true),
+            None => price(simd, &square, codes, prices, false),
+        }
         codes.fill(u8::MAX);
         next.fill(u8::MAX);
         codes[square.margin + square.center()] = 0;
@@ -86,9 +89,10 @@ impl BellmanFord {
     }
 }
 
-/// Works out the code of each of the [`STEPS`] into each cell.
+/// Works out the code of each of the [`STEPS`] into each cell. `is_hexes` must be a constant, so that
+/// the loop for squares is compiled without what only hexes need.
 #[inline(always)]
-fn price<S: Simd>(simd: S, square: &Square, masks: &[u8], prices: &mut [u8]) {
+fn price<S: Simd>(simd: S, square: &Square, masks: &[u8], prices: &mut [u8], is_hexes: bool) {
     let (lanes, step_bits) = (S::u8s::LEN, square.step_bits());
     let diagonal = if square.walk.diagonal_length() == 1.0 { STRAIGHT } else { DIAGONAL };
     let neighbors = square.neighbors(masks, &(0..square.area));
@@ -96,10 +100,11 @@ fn price<S: Simd>(simd: S, square: &Square, masks: &[u8], prices: &mut [u8]) {
         for (step, [x, y]) in STEPS.into_iter().enumerate() {
             let masks =
                 S::u8s::from_slice(simd, &neighbors[step][vector * lanes..(vector + 1) * lanes]);
-            // On squares the two bits are the same, so it does not matter which is picked.
             let [own, other] = step_bits[step];
-            let is_other = masks.bitcast::<S::i8s>().simd_lt(0);
-            let bit = is_other.select(S::u8s::splat(simd, other), S::u8s::splat(simd, own));
+            let mut bit = S::u8s::splat(simd, own);
+            if is_hexes {
+                bit = masks.bitcast::<S::i8s>().simd_lt(0).select(S::u8s::splat(simd, other), bit);
+            }
             let impassable = (masks & bit).simd_eq(0).to_vector().bitcast::<S::u8s>();
             let price = impassable | if x * y == 0 { STRAIGHT } else { diagonal };
             price.store_slice(&mut prices[step * lanes..][..lanes]);

@@ -88,12 +88,13 @@ impl<'a> Square<'a> {
     }
 
     /// For each of the [`STEPS`], the bit of the step table that allows it. On hexes that differs
-    /// between the start's line, with every second line from it, and the other lines.
+    /// between the start's line, with every second line from it, and the other lines. On squares
+    /// the second bit is 0.
     #[inline(always)]
     pub(super) fn step_bits(&self) -> [[u8; 2]; 8] {
         let (grid, mut bits) = (self.walk.grid, [[0; 2]; 8]);
         let [column, row] = grid.position(self.walk.start);
-        for line in 0..2 {
+        for line in 0..=i32::from(grid.kind().stagger().is_some()) {
             for (direction, &[x, y]) in
                 grid.directions([column + line, row + line]).iter().enumerate()
             {
@@ -123,10 +124,10 @@ impl<'a> Square<'a> {
     #[inline(always)]
     pub(super) fn neighbors<'v, V>(&self, padded: &'v [V], cells: &Range<usize>) -> [&'v [V]; 8] {
         let mut neighbors = [padded; 8];
+        let row = |first: usize| &padded[first + cells.start - 1..][..cells.len() + 2];
+        let rows = [row(self.margin + self.side), row(self.margin), row(self.margin - self.side)];
         for (from, [x, y]) in neighbors.iter_mut().zip(STEPS) {
-            let back = x as isize + y as isize * self.side as isize;
-            *from =
-                &padded[(self.margin + cells.start).wrapping_add_signed(-back)..][..cells.len()];
+            *from = &rows[(1 + y) as usize][(1 - x) as usize..][..cells.len()];
         }
         neighbors
     }

@@ -1,0 +1,61 @@
+//! The best cell of a walk, most often without the walk.
+//!
+//! This is lazy evaluation, with a bound as in A*. The cells are scored as if nothing were in the
+//! way, and only the way to the winner is checked. No real distance is shorter, so if the recipe
+//! never prefers a greater distance, no cell's real score is higher. A winner that is really as near
+//! as was assumed therefore wins the real question too, ties included. Any other winner is thrown
+//! away, and the question is asked again with a real walk.
+
+use defilade_grid::Topology;
+use defilade_path::{Unhindered, is_unhindered};
+
+use super::Query;
+use crate::area::Extent;
+use crate::recipe::{Join, Operand, Step};
+use crate::{QueryError, Spot};
+
+impl<T: Topology> Query<'_, T> {
+    /// The best cell by steps that have passed their checks, or `None` if that takes a real walk.
+    #[inline]
+    pub(crate) fn best_without_walking(
+        mut self,
+        steps: &[Step],
+    ) -> Result<Option<Spot<T::Pos>>, QueryError> {
+        let (area, terrain) = (self.area, self.area.terrain);
+        let Extent::Walk { start, budget } = area.extent else { return Ok(None) };
+        let suits = area.asker == Some(start)
+            && area.body.is_none()
+            && !area.walls
+            && area.filters().next().is_none()
+            && steps.iter().all(never_prefers_far);
+        let Some(start) = terrain.topology().cell(start).filter(|_| suits) else { return Ok(None) };
+        let Some(Unhindered { footprint, shift }) =
+            self.scratch.flood.unhindered(terrain, area.class, start, budget)
+        else {
+            return Ok(None);
+        };
+        area.present.map(|at| terrain.topology().locate(at)).transpose()?;
+        self.scratch.candidates.clear(Some(start));
+        self.scratch.candidates.push_measured(footprint, shift);
+        self.remove_walls();
+        self.zero_scores();
+        self.run(steps)?;
+        let is_real = |spot: &Spot<T::Pos>| {
+            let end = terrain.topology().cell(spot.at);
+            end.is_some_and(|end| is_unhindered(terrain, area.class, [start, end]))
+        };
+        Ok(self.finish().best().filter(is_real))
+    }
+}
+
+/// Whether a step scores each cell on its own, and no higher for being further away.
+#[inline]
+fn never_prefers_far(step: &Step) -> bool {
+    match step {
+        Step::Join(Join::Plus(weight), Operand::Distance) => *weight <= 0.0,
+        Step::Join(Join::Plus(_), operand) => {
+            matches!(operand, Operand::Layer(_) | Operand::Constant(_) | Operand::Present)
+        }
+        _ => false,
+    }
+}
