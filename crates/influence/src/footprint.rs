@@ -42,6 +42,12 @@ impl SourceFootprint {
         &self.0.cells
     }
 
+    /// Hints that it will soon be read or cloned.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        defilade_simd::prefetch(std::slice::from_ref(&*self.0));
+    }
+
     #[inline]
     pub(crate) fn move_radius(&self) -> f32 {
         self.0.move_radius
@@ -60,6 +66,17 @@ pub(crate) enum PointUse {
 }
 
 impl PointUse {
+    /// Whether a footprint still holds after its source has moved within its cell.
+    #[inline]
+    pub(crate) fn keeps_footprint(self, old: Option<[f32; 2]>, new: Option<[f32; 2]>) -> bool {
+        old == new
+            || match self {
+                Self::Ignored => true,
+                Self::WeightsOnly => old.is_some() && new.is_some(),
+                Self::Footprint => false,
+            }
+    }
+
     pub(crate) fn of(template: &Template) -> Self {
         match template.reach() {
             Reach::Walking(_) => Self::Ignored,

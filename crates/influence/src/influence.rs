@@ -294,6 +294,7 @@ impl<T: Topology> Layer<T> for Influence<T> {
             State::Stamped => Some(&record.stamp),
             State::Changed(old) => self.retired.get(old as usize),
         };
+        stamp.and_then(|stamp| stamp.footprint.as_ref()).inspect(|it| it.prefetch());
         let share =
             Share { revision: self.field.revision(), context: &self.context, stamp, sums: None };
         (self.overlap == Overlap::Sum).then_some(share)

@@ -69,6 +69,18 @@ fn shares<S: Simd>(weights: S::f32s, is_in: S::mask32s, amount: f32) -> S::i32s 
     (weights * amount).round_ties_even().to_int::<S::i32s>() & is_in.to_vector()
 }
 
+/// Amounts of lesser magnitude can be rounded by [`small_shares`]. At the usual resolution, that is
+/// a strength of 4,096.
+pub(crate) const SMALL_AMOUNT: f32 = (1 << 22) as f32;
+
+/// The [`share`] in each lane, by a quicker way that holds only under [`SMALL_AMOUNT`].
+#[inline(always)]
+pub(crate) fn small_shares<S: Simd>(weights: S::f32s, amount: f32) -> S::i32s {
+    // Adding this leaves the nearest integer in the low bits.
+    const ROUNDER: f32 = 3.0 * SMALL_AMOUNT;
+    (weights * amount + ROUNDER).bitcast::<S::i32s>() - ROUNDER.to_bits() as i32
+}
+
 /// The bit of a strip that stands for each of its cells.
 const CELL_BITS: [i32; Strip::WIDTH] = {
     let (mut bits, mut cell) = ([0; Strip::WIDTH], 0);
@@ -134,23 +146,26 @@ fn combine<V: Copy + Default>(
     let level = defilade_simd::level().token();
     let (done, used) = dispatch!(level, simd => with(simd, how, values, first, strips, weights));
     if done < strips.len() {
-        combine_near_end(how, values, first, &strips[done..], &weights[used..]);
+        let (strips, weights) = (&strips[done..], &weights[used..]);
+        padded_end(values, first, strips, |values, first| {
+            combine(how, values, first, strips, weights)
+        });
     }
 }
 
-/// Combines strips that start too near the end of `values` for whole vectors, in a padded copy.
+/// For strips that start too near the end of `values` for whole vectors, lends a padded copy of that
+/// end, with its first index in the field.
 #[cold]
-fn combine_near_end<V: Copy + Default>(
-    how: impl Combine<V>,
+fn padded_end<V: Copy + Default>(
     values: &mut [V],
     first: usize,
     strips: &[Strip],
-    weights: &[f32],
+    change: impl FnOnce(&mut [V], usize),
 ) {
     let start = strips[0].start.index();
     let (last, mut padded) = (&mut values[start - first..], [V::default(); 2 * Strip::WIDTH]);
     padded[..last.len()].copy_from_slice(last);
-    combine(how, &mut padded, start, strips, weights);
+    change(&mut padded, start);
     last.copy_from_slice(&padded[..last.len()]);
 }
 

@@ -16,7 +16,7 @@ use defilade_grid::{Cell, Footprint, Frame, Grid, Patch, Run, Strip, Topology};
 use crate::Template;
 use crate::band::Band;
 use crate::distance::{Metric, Origin};
-use crate::kernel::{self, Places};
+use crate::kernel::{self, Places, SMALL_AMOUNT};
 
 /// How many strips are weighed at a time. Their weights stay in the first-level cache.
 pub(crate) const BATCH: usize = 32;
@@ -71,6 +71,7 @@ impl<'a, T: Topology> Weights<'a, T> {
                     None => footprint.strips().iter().for_each(|strip| visit(strip.run().into())),
                 }
             }
+            (None, Some(_)) if self.template.radius() == 0.0 => visit(self.origin.cell.into()),
             (None, Some(grid)) => {
                 let (center, radius) = self.square(grid);
                 let Some([column, row]) = grid.whole_window(center, radius) else {
@@ -110,7 +111,7 @@ impl<'a, T: Topology> Weights<'a, T> {
     #[inline]
     pub(crate) fn add_to(&self, band: &mut Band, buffer: &mut WeightBuffer, amount: f32) {
         let (rows, first) = (band.rows.clone(), band.first);
-        let Some(metric) = self.metric() else {
+        let Some(metric) = self.metric(amount) else {
             return self.batches(buffer, &rows, |strips, weights| {
                 kernel::add(band.values_under(strips), first, strips, weights, amount);
             });
@@ -134,7 +135,7 @@ impl<'a, T: Topology> Weights<'a, T> {
         blocks: &mut [[i32; Frame::LANES]],
         amount: f32,
     ) {
-        if let Some(metric) = self.metric() {
+        if let Some(metric) = self.metric(amount) {
             self.keep_reached(strips);
             let (values, source) = (blocks.as_flattened_mut(), (&metric, self.template));
             return kernel::add_by_distance(values, Places::Blocks, strips, source, -amount);
@@ -144,11 +145,14 @@ impl<'a, T: Topology> Weights<'a, T> {
         kernel::subtract(blocks, strips, weights, amount);
     }
 
-    /// The measure of distance, if the weights go by that and the map is a grid.
+    /// The measure of distance, if [`kernel::add_by_distance`] can add this amount of the source.
     #[inline(always)]
-    fn metric(&self) -> Option<Metric> {
+    fn metric(&self, amount: f32) -> Option<Metric> {
         let is_kept = self.footprint.is_some_and(Footprint::has_values);
-        Some(Metric::new(self.topology.as_grid().filter(|_| !is_kept)?, self.origin))
+        Some(Metric::new(
+            self.topology.as_grid().filter(|_| !is_kept && amount.abs() < SMALL_AMOUNT)?,
+            self.origin,
+        ))
     }
 
     /// The strips of a footprint that come before some rows, and those in them.

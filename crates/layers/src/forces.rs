@@ -215,9 +215,15 @@ impl<T: Topology, G: Group, X> Forces<T, G, X> {
     #[inline]
     pub(crate) fn mix(&self, selection: impl Into<Selection>) -> Mix<'_> {
         let selection = selection.into();
-        match self.groups.len() <= MOST_FIELDS {
-            true => sum(self.selected(selection).map(|(_, layer)| layer)),
-            false => self.mix_of_many(selection),
+        if self.groups.len() > MOST_FIELDS {
+            return self.mix_of_many(selection);
+        }
+        // Most channels are one field. Finding that out first spares copying a mix, which is large.
+        let (mut count, mut last) = (0, None);
+        self.selected(selection).for_each(|(_, layer)| (count, last) = (count + 1, Some(layer)));
+        match last {
+            Some(only) if count == 1 => only.view(),
+            _ => sum(self.selected(selection).map(|(_, layer)| layer)),
         }
     }
 

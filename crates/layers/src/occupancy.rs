@@ -173,8 +173,11 @@ impl<T: Topology> Occupancy<T> {
     pub fn within(&self, center: T::Pos, radius: f32) -> Result<Vec<Occupant<T::Pos>>, StockError> {
         let (topology, mut found) = (&self.forces.topology, Vec::new());
         topology.disc(topology.locate(center)?, radius, |run| {
-            self.by_cell
-                .for_each_occupied(run, |cell| self.in_cell(cell).for_each(|it| found.push(it)));
+            self.by_cell.for_each_occupied(run, |cell| {
+                // Growing the list from four at a time would cost about as much as the search.
+                found.reserve(if found.is_empty() { 16 } else { 0 });
+                self.in_cell(cell).for_each(|it| found.push(it));
+            });
         });
         Ok(found)
     }

@@ -198,6 +198,16 @@ impl Candidates {
         self.strips.iter().map(|strip| strip.bits.count_ones() as usize).sum()
     }
 
+    /// Unlike [`len`](Self::len), this stops counting once it knows.
+    pub(crate) fn has_fewer_than(&self, limit: f32) -> bool {
+        let mut count = 0;
+        let is_still_fewer = |strip: &Strip| {
+            count += strip.bits.count_ones();
+            (count as f32) < limit
+        };
+        self.strips.iter().all(is_still_fewer)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.strips.iter().all(|strip| strip.bits == 0)
     }

@@ -54,6 +54,32 @@ pub fn with_level<R>(level: Level, work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// Hints that some values will soon be read, so that they can be fetched from memory meanwhile.
+///
+/// It does nothing but on x86-64. It is for Defilade's own crates, and may change in any release.
+#[doc(hidden)]
+#[inline(always)]
+pub fn prefetch<V>(values: &[V]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        const CACHE_LINE: usize = 64;
+
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn prefetch_line(_sse2: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        let (start, bytes) = (values.as_ptr().cast::<i8>(), size_of_val(values));
+        for line in 0..bytes.div_ceil(CACHE_LINE) {
+            prefetch_line(sse2, start.wrapping_add(line * CACHE_LINE));
+        }
+        prefetch_line(sse2, start.wrapping_add(bytes.saturating_sub(1)));
+    }
+    _ = values;
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -148,23 +148,23 @@ impl<T: Topology> Influence<T> {
     /// its footprint if that still holds.
     #[inline(always)]
     fn change(&mut self, key: Key, new: Placement) -> Result<(), InfluenceError> {
-        let Stamp { placement: old, footprint } = &mut self.sources[key].stamp;
-        if (old.column, old.row, old.template) != (new.column, new.row, new.template) {
+        let Record { stamp: Stamp { placement: old, footprint }, state } = &mut self.sources[key];
+        if !old.has_cell_and_template_of(&new) {
             return self.restamp(key, new.into());
         }
-        let (keeps_footprint, keeps_weights) =
-            match self.context.templates.get(new.template).point_use {
-                _ if old.point == new.point => (true, true),
-                PointUse::Ignored => (true, footprint.is_some()),
-                PointUse::WeightsOnly => (old.point.is_some() && new.point.is_some(), false),
-                PointUse::Footprint => (false, false),
-            };
+        let point_use = self.context.templates.get(new.template).point_use;
+        let keeps_weights =
+            old.point == new.point || (point_use == PointUse::Ignored && footprint.is_some());
         if keeps_weights && old.strength == new.strength {
             *old = new;
             self.context.templates.release(new.template);
             return Ok(());
         }
-        let footprint = footprint.as_ref().filter(|_| keeps_footprint).cloned();
+        // Cloning a footprint now would mean waiting for it to be fetched from memory. So where it
+        // can, the source leaves it with its retired stamp, and the update hands it back.
+        let can_wait = *state == State::Stamped && !self.guard.tracks_places();
+        let is_kept = !can_wait && point_use.keeps_footprint(old.point, new.point);
+        let footprint = footprint.as_ref().filter(|_| is_kept).cloned();
         self.restamp(key, Stamp { placement: new, footprint })
     }
 

@@ -3,7 +3,7 @@
 use defilade_grid::{Footprint, Terrain, Topology};
 
 use super::invalidation::EditedCells;
-use super::stamp::Stamp;
+use super::stamp::{Record, Stamp, State};
 use super::{Influence, InfluenceError};
 use crate::footprint::{Searches, SourceFootprint, Tracer};
 use crate::parallel;
@@ -17,6 +17,10 @@ impl<T: Topology> Influence<T> {
         terrain: &Terrain<T>,
         tracer: &mut Tracer,
     ) -> Result<(), InfluenceError> {
+        // A guard that counts by place would have to be told of each footprint.
+        if !self.guard.tracks_places() {
+            self.inherit_footprints();
+        }
         let mut found: Vec<_> = self.stale(terrain).into_iter().map(|key| (key, None)).collect();
         let Some(&(first, _)) = found.first() else { return Ok(()) };
         let parts = parallel::parts(found.len(), self.context.radius(&self.sources[first].stamp));
@@ -42,6 +46,31 @@ impl<T: Topology> Influence<T> {
         }
         let outcomes = found.into_iter().map(|(key, footprint)| self.set_footprint(key, footprint));
         outcomes.fold(Ok(()), Result::and)
+    }
+
+    /// Gives each source that is still in its cell the footprint of its retired stamp.
+    fn inherit_footprints(&mut self) {
+        const LOOK_AHEAD: usize = 6;
+        for &key in &self.pending {
+            let Some(Record { stamp, state: State::Changed(index) }) = self.sources.get_mut(key)
+            else {
+                continue;
+            };
+            let [old, later @ ..] = &self.retired[*index as usize..] else { continue };
+            later.get(LOOK_AHEAD).and_then(|it| it.footprint.as_ref()).inspect(|it| it.prefetch());
+            let (from, to) = (&old.placement, &stamp.placement);
+            if stamp.footprint.is_none()
+                && from.has_cell_and_template_of(to)
+                && self
+                    .context
+                    .templates
+                    .get(to.template)
+                    .point_use
+                    .keeps_footprint(from.point, to.point)
+            {
+                stamp.footprint.clone_from(&old.footprint);
+            }
+        }
     }
 
     /// The sources whose footprints are missing, or may be out of date.

@@ -30,6 +30,11 @@ impl Placement {
     }
 
     #[inline]
+    pub(super) fn has_cell_and_template_of(&self, other: &Self) -> bool {
+        (self.column, self.row, self.template) == (other.column, other.row, other.template)
+    }
+
+    #[inline]
     pub(super) fn origin(&self, frame: Frame) -> Origin {
         Origin { cell: self.cell(frame), point: self.point }
     }

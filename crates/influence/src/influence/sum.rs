@@ -6,6 +6,7 @@ use super::context::StampContext;
 use super::stamp::Stamp;
 use super::stencil::{self, StencilStamp};
 use crate::band::Band;
+use crate::kernel::SMALL_AMOUNT;
 use crate::parallel;
 use crate::weights::WeightBuffer;
 
@@ -37,7 +38,7 @@ impl Adder {
             let (at, amount) = (&stamp.placement, context.amount(stamp) * sign);
             radius.get_or_insert_with(|| context.radius(stamp));
             let has_stencil = context.templates.get(at.template).stencil.is_some();
-            if has_stencil && at.point.is_none() && amount.abs() < StencilStamp::MAX_AMOUNT {
+            if has_stencil && at.point.is_none() && amount.abs() < SMALL_AMOUNT {
                 let (column, row, template) = (at.column as u16, at.row as u16, at.template);
                 self.stencils.items.push(StencilStamp { column, row, template, amount });
             } else {
@@ -48,8 +49,10 @@ impl Adder {
         let others =
             sort.sorted(frame, |(it, _)| [it.placement.column as usize, it.placement.row as usize]);
         let add_all = |band: &mut Band| {
-            if let Some(grid) = context.topology.as_grid() {
-                stencil::add(band, grid, &context.templates, stencils);
+            match context.topology.as_grid() {
+                Some(grid) => stencil::add(band, grid, &context.templates, stencils),
+                // A graph's discs come in any order, so all of it is wiped first.
+                None => _ = band.values_before(usize::MAX),
             }
             if !others.is_empty() {
                 add_weighed(band, context, others);
@@ -74,7 +77,11 @@ impl Adder {
 /// Adds stamps that have no stencil, each with its amount.
 fn add_weighed<T: Topology>(band: &mut Band, context: &StampContext<T>, stamps: &[(&Stamp, f32)]) {
     let mut buffer = WeightBuffer::new();
-    for &(stamp, amount) in stamps {
+    for (number, &(stamp, amount)) in stamps.iter().enumerate() {
+        // Footprints lie all over memory, and kept weights are found only through their footprint.
+        let ahead = |by: usize| stamps.get(number + by).and_then(|(it, _)| it.footprint.as_ref());
+        ahead(2).inspect(|footprint| footprint.prefetch());
+        ahead(1).inspect(|footprint| defilade_simd::prefetch(footprint.cells().values()));
         context.weights(stamp).add_to(band, &mut buffer, amount);
     }
 }

@@ -8,7 +8,7 @@ use defilade_grid::{Frame, Strip};
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::{CELL_BITS, shares};
+use super::{CELL_BITS, padded_end, small_shares};
 use crate::Template;
 use crate::curve::Weighing;
 use crate::distance::Metric;
@@ -22,14 +22,27 @@ pub(crate) enum Places {
     Blocks,
 }
 
-/// Adds to `values` the share of `amount` in each cell of the strips. The template is in cells.
+/// Adds to `values` the share of `amount` in each cell of the strips. The template is in cells, and
+/// the amount's magnitude is under [`SMALL_AMOUNT`](super::SMALL_AMOUNT).
 pub(crate) fn add_by_distance(
     values: &mut [i32],
     places: Places,
-    strips: &[Strip],
-    (metric, template): (&Metric, &Template),
+    mut strips: &[Strip],
+    source @ (metric, template): (&Metric, &Template),
     amount: f32,
 ) {
+    if let Places::Field(first) = places {
+        let is_near_end =
+            |strip: &&Strip| strip.start.index() - first + Strip::WIDTH > values.len();
+        let (most, last) =
+            strips.split_at(strips.len() - strips.iter().rev().take_while(is_near_end).count());
+        if !last.is_empty() {
+            padded_end(values, first, last, |values, first| {
+                add_by_distance(values, Places::Field(first), last, source, amount)
+            });
+        }
+        strips = most;
+    }
     let (curve, radius) = (template.curve(), template.radius());
     dispatch!(defilade_simd::level().token(), simd => {
         curve.run(simd, radius, Adding { values, places, strips, metric, amount });
@@ -62,30 +75,21 @@ impl Adding<'_> {
         let lanes = S::i32s::LEN;
         let own_bit = S::i32s::from_slice(simd, &CELL_BITS[..lanes]);
         for (number, &Strip { start, mut bits }) in strips.iter().enumerate() {
-            let mut index = match places {
+            let index = match places {
                 Places::Field(first) => start.index() - first,
                 Places::Blocks => number * Frame::LANES,
             };
-            let mut row = metric.along(simd, start);
-            while bits != 0 {
-                let is_in = (S::i32s::splat(simd, bits as i32) & own_bit).simd_eq(own_bit);
-                let shares = shares::<S>(weigh(metric.next(simd, &mut row)), is_in, amount);
-                match values.get_mut(index..index + lanes) {
-                    Some(values) => {
-                        (S::i32s::from_slice(simd, values) + shares).store_slice(values)
-                    }
-                    None => add_near_end(&mut values[index..], shares.as_slice()),
+            let (mut row, mut all_bits) =
+                (metric.along(simd, start), S::i32s::splat(simd, bits as i32));
+            for values in values[index..].chunks_exact_mut(lanes) {
+                let is_in = (all_bits & own_bit).simd_eq(own_bit).to_vector();
+                let shares = small_shares::<S>(weigh(metric.next(simd, &mut row)), amount);
+                (S::i32s::from_slice(simd, values) + (shares & is_in)).store_slice(values);
+                (bits, all_bits) = (bits >> lanes, all_bits >> lanes as u32);
+                if bits == 0 {
+                    break;
                 }
-                (index, bits) = (index + lanes, bits >> lanes);
             }
         }
-    }
-}
-
-/// A band of a field may end before a vector does. The shares that are left over are then 0.
-#[cold]
-fn add_near_end(values: &mut [i32], shares: &[i32]) {
-    for (value, &share) in values.iter_mut().zip(shares) {
-        *value = value.wrapping_add(share);
     }
 }

@@ -6,13 +6,16 @@
 //! as was assumed therefore wins the real question too, ties included. Any other winner is thrown
 //! away, and the question is asked again with a real walk.
 
-use defilade_grid::Topology;
+use defilade_grid::{Topology, View};
 use defilade_path::{Unhindered, is_unhindered};
 
 use super::Query;
 use crate::area::Extent;
 use crate::recipe::{Join, Operand, Step};
-use crate::{QueryError, Spot};
+use crate::{QueryError, Spot, kernel};
+
+/// A recipe that reads more fields than this takes a real walk, which is then a small part of its cost.
+const MOST_FIELDS: usize = 12;
 
 impl<T: Topology> Query<'_, T> {
     /// The best cell by steps that have passed their checks, or `None` if that takes a real walk.
@@ -35,11 +38,30 @@ impl<T: Topology> Query<'_, T> {
             return Ok(None);
         };
         area.present.map(|at| terrain.topology().locate(at)).transpose()?;
+
+        // The fields are asked for first, so that they arrive from memory during the other work.
+        let (mut views, mut count) = ([None::<(usize, View<'_>)>; MOST_FIELDS], 0);
+        for (number, step) in steps.iter().enumerate() {
+            let &Step::Join(_, Operand::Layer(layer)) = step else { continue };
+            let Ok(mix) = &self.stack.view(layer) else { return Err(QueryError::UnknownLayer) };
+            for &view in mix.views() {
+                kernel::prefetch(view.values(), footprint.strips(), shift);
+                let Some(slot) = views.get_mut(count) else { return Ok(None) };
+                (*slot, count) = (Some((number, view)), count + 1);
+            }
+        }
         self.scratch.candidates.clear(Some(start));
         self.scratch.candidates.push_measured(footprint, shift);
         self.remove_walls();
         self.zero_scores();
-        self.run(steps)?;
+        for (number, step) in steps.iter().enumerate() {
+            if let &Step::Join(Join::Plus(weight), Operand::Layer(_)) = step {
+                let mut own = views[..count].iter().flatten().filter(|it| it.0 == number);
+                own.try_for_each(|&(_, view)| self.add_view(view, weight))?;
+            } else {
+                self.run(std::slice::from_ref(step))?;
+            }
+        }
         let is_real = |spot: &Spot<T::Pos>| {
             let end = terrain.topology().cell(spot.at);
             end.is_some_and(|end| is_unhindered(terrain, area.class, [start, end]))

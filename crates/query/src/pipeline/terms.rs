@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use defilade_grid::{Strip, Topology, Values};
+use defilade_grid::{Strip, Topology, Values, View};
 use defilade_influence::{LayerRef, Reach, Share, Template};
 
 use super::{FixedEnd, Query, Scratch};
@@ -59,31 +59,34 @@ impl<T: Topology> Query<'_, T> {
     /// Adds `weight` times a layer to the scores, less the sources that the area leaves out.
     pub(super) fn add_layer(&mut self, layer: LayerRef, weight: f32) -> Result<(), QueryError> {
         let Ok(mix) = &self.stack.view(layer) else { return Err(QueryError::UnknownLayer) };
+        mix.views().iter().try_for_each(|&view| self.add_view(view, weight))
+    }
+
+    /// Like [`add_layer`](Self::add_layer), for one of a layer's fields.
+    pub(super) fn add_view(&mut self, view: View<'_>, weight: f32) -> Result<(), QueryError> {
+        if view.frame() != self.stack.topology().frame() {
+            return Err(QueryError::OtherMap);
+        }
         let Scratch { candidates, raw, .. } = self.scratch;
         let (strips, scores) = (&candidates.strips, &mut candidates.scores);
-        for &view in mix.views() {
-            if view.frame() != self.stack.topology().frame() {
-                return Err(QueryError::OtherMap);
-            }
-            // Sums are in fixed point, so subtracting a share from a copy of them is exact.
-            let mut is_copied = false;
-            if let (Some(first), Values::Fixed(values)) = (&self.first_share, view.values()) {
-                let mut leave_out = |share: &Share<'_>| {
-                    if share.is_in(view) {
-                        if !mem::replace(&mut is_copied, true) {
-                            kernel::copy_raw(values, strips, raw);
-                        }
-                        share.subtract_strips(strips, raw);
+        // Sums are in fixed point, so subtracting a share from a copy of them is exact.
+        let mut is_copied = false;
+        if let (Some(first), Values::Fixed(values)) = (&self.first_share, view.values()) {
+            let mut leave_out = |share: &Share<'_>| {
+                if share.is_in(view) {
+                    if !mem::replace(&mut is_copied, true) {
+                        kernel::copy_raw(values, strips, raw);
                     }
-                };
-                leave_out(first);
-                let others = self.area.left_out().skip(1).filter_map(|id| self.stack.share(id));
-                others.for_each(|share| leave_out(&share));
-            }
-            match is_copied {
-                true => kernel::add_raw(raw, view.scale() * weight, scores),
-                false => kernel::add_field(view.values(), view.scale() * weight, strips, scores),
-            }
+                    share.subtract_strips(strips, raw);
+                }
+            };
+            leave_out(first);
+            let others = self.area.left_out().skip(1).filter_map(|id| self.stack.share(id));
+            others.for_each(|share| leave_out(&share));
+        }
+        match is_copied {
+            true => kernel::add_raw(raw, view.scale() * weight, scores),
+            false => kernel::add_field(view.values(), view.scale() * weight, strips, scores),
         }
         Ok(())
     }

@@ -99,7 +99,7 @@ impl Scratch {
             sight = sight.with_radius(sight.radius().min(farthest));
         }
         // A line costs in proportion to its length, and a look to the square of its radius.
-        let lines_are_cheaper = (self.candidates.len() as f32) < sight.radius();
+        let lines_are_cheaper = self.candidates.has_fewer_than(sight.radius());
         let strips = self.candidates.strips.iter_mut().enumerate();
 
         if is_out_of_range {

@@ -7,11 +7,7 @@ use fearless_simd::prelude::*;
 use super::{Piece, Stencil};
 use crate::band::Band;
 use crate::influence::templates::Templates;
-use crate::kernel::share;
-
-/// Adding this to a share under [`StencilStamp::MAX_AMOUNT`] leaves the nearest integer in the low
-/// bits.
-const ROUNDER: f32 = (3 << 22) as f32;
+use crate::kernel::{share, small_shares};
 
 /// A template's stencil, to be added round a cell. It is small so that many can be sorted quickly.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,11 +15,8 @@ pub(crate) struct StencilStamp {
     pub(crate) column: u16,
     pub(crate) row: u16,
     pub(crate) template: u32,
+    /// Its magnitude is under [`SMALL_AMOUNT`](crate::kernel::SMALL_AMOUNT).
     pub(crate) amount: f32,
-}
-
-impl StencilStamp {
-    pub(crate) const MAX_AMOUNT: f32 = (1 << 22) as f32;
 }
 
 pub(in crate::influence) fn add(
@@ -130,7 +123,7 @@ impl Rows<'_> {
             let above = above[..len].chunks_exact_mut(lanes);
             let rows = above.zip(below[down - len..].chunks_exact_mut(lanes));
             for ((above, below), weights) in rows.zip(weights[..len].chunks_exact(lanes)) {
-                let shares = shares(simd, weights, amount);
+                let shares = small_shares::<S>(S::f32s::from_slice(simd, weights), amount);
                 (S::i32s::from_slice(simd, above) + shares).store_slice(above);
                 (S::i32s::from_slice(simd, below) + shares).store_slice(below);
             }
@@ -139,15 +132,10 @@ impl Rows<'_> {
         for row in 0..self.count - 2 * pairs {
             let values = values[row * down..][..len].chunks_exact_mut(lanes);
             for (values, weights) in values.zip(weights[row * next..][..len].chunks_exact(lanes)) {
-                (S::i32s::from_slice(simd, values) + shares(simd, weights, amount))
-                    .store_slice(values);
+                (S::i32s::from_slice(simd, values)
+                    + small_shares::<S>(S::f32s::from_slice(simd, weights), amount))
+                .store_slice(values);
             }
         }
     }
-}
-
-#[inline(always)]
-fn shares<S: Simd>(simd: S, weights: &[f32], amount: f32) -> S::i32s {
-    let rounded = S::f32s::from_slice(simd, weights) * amount + ROUNDER;
-    rounded.bitcast::<S::i32s>() - ROUNDER.to_bits() as i32
 }
