@@ -1,4 +1,4 @@
-//! Bands of rows, which let several threads stamp one field.
+//! Bands of rows, which let several threads stamp one field, and wipe it as they go.
 //!
 //! Each thread takes a band, and stamps the part of every source that falls in it. Sums of integers
 //! do not depend on their order, so the field is the same however it is divided.

@@ -122,7 +122,10 @@ impl Metric {
         let floor_pitch = (grid.floors() > 1)
             .then(|| (grid.on_floor(grid.first(), 1)[1] - grid.first()[1]) as usize);
         let center = in_plan(frame.column_row(origin.cell), floor_pitch);
-        let offset = origin.point.map_or([0.0; 2], |point| grid.offset_in_cell(point, origin.cell));
+        let offset = match origin.point {
+            Some(point) => grid.offset_in_cell(point, origin.cell),
+            None => [0.0; 2],
+        };
         let sizes = [frame.width(), frame.height()];
         let [columns, rows] = per_axis(
             #[inline(always)]

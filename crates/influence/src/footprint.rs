@@ -77,6 +77,7 @@ impl PointUse {
             }
     }
 
+    #[inline]
     pub(crate) fn of(template: &Template) -> Self {
         match template.reach() {
             Reach::Walking(_) => Self::Ignored,

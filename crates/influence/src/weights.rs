@@ -8,6 +8,9 @@
 //! | Direct | A disc, made as it is read | Worked out from the origin |
 //! | By sight | A kept footprint | Worked out from the origin |
 //! | On foot, or after a move | A kept footprint | Kept with it |
+//!
+//! Weights that are worked out need not be stored to be summed, so that has a
+//! [loop of its own](kernel::add_by_distance).
 
 use std::ops::Range;
 

@@ -53,7 +53,9 @@ pub enum PathError {
     Width(u32),
     /// A wide mover, a body, smoothing or a cost for turning was asked for on a map with no
     /// straight lines.
-    #[error("wide movers and smoothing need a grid of squares or hexes, and this map is neither")]
+    #[error(
+        "wide movers, bodies, smoothing and a cost for turning need a grid of squares or hexes, and this map is neither"
+    )]
     NotAGrid,
     /// A [`Ground`](crate::Ground) of your own gave a cost that is out of range.
     #[error("a cost must be from {least} to {max}, not {cost}", max = Tile::MAX_COST)]

@@ -116,8 +116,7 @@ impl Flood {
         budget: f32,
     ) -> Option<Unhindered<'a>> {
         let walk = GridWalk::new(terrain, class, start, budget)?;
-        let (footprint, shift) = self.open_ground.find(&walk)?;
-        (!footprint.meets(shift, terrain.link_bits())).then_some(Unhindered { footprint, shift })
+        self.open_ground.find(&walk).filter(|it| !it.footprint.meets(it.shift, terrain.link_bits()))
     }
 }
 

@@ -13,8 +13,9 @@
 //!   . . o - - J .      way that nothing else reaches as cheaply.
 //! ```
 //!
-//! A cell is *irregular* if it or a neighbour has another cost than most, a toll, a portal, a thin
-//! wall or a seam. Every jump stops on entering one, and the search goes on from it move by move.
+//! A cell is *irregular* if it or a neighbour has another cost than most, a toll, a portal or a
+//! thin wall, or if it has a step over a seam. Every jump stops on entering one, and the search goes
+//! on from it move by move.
 //!
 //! Invariant: each entry is a function of its own cell's mask, and of the mask and entries of the
 //! next cell in its direction. So an edit changes entries only behind it.
@@ -23,7 +24,8 @@ use std::hint::select_unpredictable;
 
 use defilade_grid::{Cell, Class, Corners, Grid, Kind, Terrain, Topology, Wrap};
 
-use crate::steps::{Steps, has_bit, is_on_seam, neighborhood};
+use crate::geometry::moved;
+use crate::steps::{Steps, bits, has_bit, is_on_seam, neighborhood};
 
 /// Set in an entry whose jump ends at a jump point: a corner for a straight run, or else an
 /// irregular cell.
@@ -135,11 +137,13 @@ impl JumpTable {
             return self.rebuild(terrain, class, grid);
         }
         let Some(usual_cost) = self.usual_cost else { return };
-        let is_special = special_cells(terrain, class, grid, usual_cost);
+        let is_special = special_cells(terrain, class, usual_cost);
         self.changed.clear();
         for cell in edited.flat_map(|cell| neighborhood(grid, cell)) {
             let is_open = terrain.costs(class)[cell.index()].is_finite();
-            let is_irregular = is_open && neighborhood(grid, cell).any(&is_special);
+            let is_irregular = is_open
+                && (crosses_seam(grid, terrain.step_masks(class), cell)
+                    || neighborhood(grid, cell).any(&is_special));
             let mask =
                 if is_open && !is_irregular { terrain.step_masks(class)[cell.index()] } else { 0 };
             let was_irregular =
@@ -168,8 +172,10 @@ impl JumpTable {
             && !terrain.has_thin_walls()
             && grid.wrap() == Wrap::None;
         if !is_uniform {
-            let is_special = special_cells(terrain, class, grid, usual_cost);
+            let is_special = special_cells(terrain, class, usual_cost);
             grid.for_each_cell(|cell| {
+                self.is_irregular[cell.index()] |= costs[cell.index()].is_finite()
+                    && crosses_seam(grid, terrain.step_masks(class), cell);
                 if is_special(cell) {
                     for near in neighborhood(grid, cell) {
                         self.is_irregular[near.index()] = costs[near.index()].is_finite();
@@ -272,7 +278,6 @@ impl JumpTable {
 fn special_cells<T: Topology>(
     terrain: &Terrain<T>,
     class: Class,
-    grid: &Grid,
     usual_cost: f32,
 ) -> impl Fn(Cell) -> bool {
     let (costs, links) = (terrain.costs(class), terrain.link_bits());
@@ -280,9 +285,18 @@ fn special_cells<T: Topology>(
         costs[cell.index()].is_finite()
             && (costs[cell.index()] != usual_cost
                 || has_bit(links, cell)
-                || terrain.walled_sides(cell, class) != 0
-                || is_on_seam(grid, cell))
+                || terrain.walled_sides(cell, class) != 0)
     }
+}
+
+/// Whether any legal step out of a cell goes over a seam.
+#[inline]
+fn crosses_seam(grid: &Grid, masks: &[u8], cell: Cell) -> bool {
+    let lands_elsewhere = |direction: usize| {
+        let at = grid.position(cell);
+        grid.cell(moved(at, grid.directions(at)[direction])).is_none()
+    };
+    is_on_seam(grid, cell) && bits(masks[cell.index()]).any(lands_elsewhere)
 }
 
 /// How to work out the entries for one direction.

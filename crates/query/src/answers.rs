@@ -6,7 +6,7 @@
 //! asker. Each says how it scores, so that you can write it as a [`Recipe`](crate::Recipe) and
 //! change that when it is not quite your question.
 //!
-//! These functions allocate, in proportion to their area. For many agents a frame, keep a
+//! These functions may allocate, in proportion to their area. For many agents a frame, keep a
 //! [`Scorer`](crate::Scorer) or a [`Batch`](crate::Batch), and call the scorer's method of the same
 //! name, which allocates nothing once warm. Only [`front_lines`], which is for drawing, has none.
 //! The flanking routes may leave their area, so their search reserves memory for the whole map.

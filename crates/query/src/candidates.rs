@@ -172,17 +172,12 @@ impl Candidates {
         if self.asker != start {
             return self.push_footprint(walk);
         }
-        self.push_measured(walk, 0);
-    }
-
-    /// Adds the [shifted](Strip::shifted) cells of a footprint, with its numbers as their distances.
-    pub(crate) fn push_measured(&mut self, walk: &Footprint, shift: isize) {
         // The lists are moved to locals so that their lengths can stay in registers.
         let (mut strips, mut distances) = (take(&mut self.strips), take(&mut self.distances));
         strips.reserve(walk.strips().len());
         distances.reserve(walk.strips().len());
         for (strip, values) in walk.with_values() {
-            let (strip, halves) = (strip.shifted(shift), &values.as_chunks().0[..2]);
+            let halves = &values.as_chunks().0[..2];
             strips.push(Strip { bits: strip.bits & ALL_LANES, ..strip });
             distances.push(Lanes(halves[0]));
             if strip.bits > ALL_LANES {

@@ -147,6 +147,10 @@ pub(crate) fn next_within(
     dispatch!(defilade_simd::level().token(), simd => {
         for (number, (strip, scores)) in (from..).zip(strips[from..].iter().zip(&scores[from..])) {
             let scores = f32x16::load_array_ref(simd, &scores.0);
+            // Most strips fail this, and it is half the work.
+            if scores.simd_ge(low).all_false() {
+                continue;
+            }
             let within = (scores.simd_ge(low) & scores.simd_le(high)).to_bitmask() as u32;
             if within & strip.bits != 0 {
                 return Some((number, within & strip.bits));

@@ -31,6 +31,7 @@ use defilade_influence::{Share, Stack};
 use defilade_path::{Flood, MoverFlood};
 use defilade_vision::Vision;
 use enemies::StripCover;
+use lazy_walk::UnhinderedCache;
 use terms::TemplateCache;
 pub(crate) use visibility::FixedEnd;
 use walk::LastWalk;
@@ -66,6 +67,7 @@ pub(crate) struct Scratch {
     /// The latest look, or a walk that is not the area's own.
     pub(crate) footprint: Footprint,
     last_walk: LastWalk,
+    unhindered: UnhinderedCache,
     pub(crate) disc_sums: DiscSums,
     /// Which side is strongest in each cell, for [`Scorer::control`](crate::Scorer::control).
     pub(crate) leaders: Vec<Lanes<u32>>,
@@ -132,20 +134,14 @@ impl<'q, T: Topology> Query<'q, T> {
             _ => true,
         };
         if may_hold_walls && !self.area.walls {
-            self.remove_walls();
+            for strip in &mut self.scratch.candidates.strips {
+                strip.bits &= kernel::bits_at(open, strip.start.index());
+            }
             self.report(|| Removal::Wall);
         }
         self.apply_filters(extra)?;
         self.zero_scores();
         Ok(())
-    }
-
-    #[inline]
-    fn remove_walls(&mut self) {
-        let open = self.area.terrain.open_bits(self.area.class);
-        for strip in &mut self.scratch.candidates.strips {
-            strip.bits &= kernel::bits_at(open, strip.start.index());
-        }
     }
 
     /// Removes the cells whose score is not finite, and gives the rest.

@@ -4,11 +4,13 @@
 //! weight is that from the nearest one, which saves most of the work:
 //!
 //! - On foot, one walk from all of them at once finds the distance to the nearest.
-//! - By direct distance, the nearest lies on the border of the move range, so only that is tried.
+//! - By direct distance on squares, a [`distance_transform`] finds it.
+//! - Elsewhere, the nearest lies on the border of the move range, so only that is tried.
 
-use std::ops::Range;
+mod distance_transform;
 
-use defilade_grid::{Cell, Class, Footprint, Frame, Grid, Strip, Terrain, Topology};
+use defilade_grid::{Cell, Class, Footprint, Frame, Grid, Strip, Terrain, Topology, Wrap};
+use distance_transform::DistanceTransform;
 
 use super::FromCell;
 use crate::distance::Origin;
@@ -21,6 +23,7 @@ pub(super) struct AfterMove {
     move_range: Footprint,
     starts: Vec<Cell>,
     maxima: Maxima,
+    transform: DistanceTransform,
     reached: Footprint,
 }
 
@@ -61,7 +64,7 @@ impl AfterMove {
         template: &Template,
         origin: Origin,
     ) -> (&'a Footprint, f32) {
-        let Self { move_range, starts, maxima, reached } = self;
+        let Self { move_range, starts, maxima, transform, reached } = self;
         let (topology, is_falling) = (terrain.topology(), template.curve().is_falling());
         starts.clear();
         starts.extend(move_range.cells());
@@ -78,17 +81,25 @@ impl AfterMove {
         let can_center =
             |cell| (origin.point.is_none() || cell != origin.cell) && move_range.contains(cell);
         let (mut buffer, full) = (WeightBuffer::new(), [template.weight(0.0); Strip::WIDTH]);
-        for &cell in starts.iter() {
+        let is_plain = grid.is_some_and(|grid| suits_transform(grid, move_range));
+        if is_plain {
+            let is_center = |&cell: &Cell| origin.point.is_none() || cell != origin.cell;
+            let centers = starts.iter().copied().filter(is_center);
+            transform.weigh(topology.frame(), centers, template, |strips, weights| {
+                maxima.raise(strips, weights)
+            });
+        }
+        let is_left = |&&cell: &&Cell| !is_plain || (origin.point.is_some() && cell == origin.cell);
+        for &cell in starts.iter().filter(is_left) {
             let start = if cell == origin.cell { origin } else { Origin::center(cell) };
             if start.point.is_none() && grid.is_some_and(|grid| is_inner(grid, cell, can_center)) {
                 maxima.raise(&[Strip { start: cell, bits: 1 }], &full);
                 continue;
             }
-            let nearest = grid.filter(|_| start.point.is_none());
-            let rows = nearest.map_or(ALL_ROWS, |grid| rows_nearest(grid, cell, can_center));
             let weights =
                 Weights::new(topology, template, start, from_cell.trace(terrain, template, start));
-            weights.batches(&mut buffer, &rows, |strips, weights| maxima.raise(strips, weights));
+            weights
+                .batches(&mut buffer, &ALL_ROWS, |strips, weights| maxima.raise(strips, weights));
         }
         maxima.drain_into(topology.frame(), reached);
         let looks_from = if template.reach() == Reach::Sight { &starts[..] } else { &[] };
@@ -99,23 +110,23 @@ impl AfterMove {
     }
 }
 
+/// Whether the map is of plain squares, and the move range is compact. A portal may scatter it, and
+/// the transform would then cover all the ground in between.
+fn suits_transform(grid: &Grid, move_range: &Footprint) -> bool {
+    let area =
+        move_range.bounds(grid.frame()).map_or(0, |bounds| bounds.rows() * bounds.top().len());
+    grid.kind().stagger().is_none()
+        && grid.wrap() == Wrap::None
+        && grid.floors() == 1
+        && area <= 64 * move_range.len()
+}
+
 /// Whether every cell that shares a side with `cell` is in a set.
 fn is_inner(grid: &Grid, cell: Cell, is_in: impl Fn(Cell) -> bool) -> bool {
     let at = grid.position(cell);
     let mut beside =
         grid.directions(at)[..grid.side_count()].iter().map(|by| [at[0] + by[0], at[1] + by[1]]);
     beside.all(|at| grid.wrapped_cell(at).is_some_and(&is_in))
-}
-
-/// The rows that may hold cells to which `cell` is the nearest of a set. On squares, if the cell
-/// above is in the set too, that one is nearer to all the rows above; and so for the one below.
-fn rows_nearest(grid: &Grid, cell: Cell, is_in: impl Fn(Cell) -> bool) -> Range<usize> {
-    if grid.kind().stagger().is_some() || grid.wrap().axes()[1] {
-        return ALL_ROWS;
-    }
-    let ([x, y], row) = (grid.position(cell), grid.frame().column_row(cell)[1]);
-    let has = |y| grid.cell([x, y]).is_some_and(&is_in);
-    (if has(y - 1) { row } else { 0 })..(if has(y + 1) { row + 1 } else { ALL_ROWS.end })
 }
 
 /// The greatest weight so far in each cell. All is 0 between uses.

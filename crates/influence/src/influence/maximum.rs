@@ -20,8 +20,9 @@ type Extent = [Range<usize>; 2];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Maximum {
-    /// For each block, the sources whose stamps in the field touch it.
-    in_block: Vec<Vec<Key>>,
+    /// For each block, the patches of the stamps in the field that touch it. Keeping them here spares
+    /// fetching the many sources that are in a wiped block but not in the wiped cells.
+    in_block: Vec<Vec<(Key, Patch)>>,
     /// Scratch: stamps to raise again, each with some cells that it must cover.
     overlapping: Vec<(Key, Extent)>,
 }
@@ -39,7 +40,9 @@ impl Maximum {
         self.in_block.resize(blocks::count(frame), Vec::new());
         context.weights(stamp).patches(|patch| {
             field.edit(patch);
-            blocks::under(frame, patch, |block| self.in_block[block].extend(key));
+            blocks::under(frame, patch, |block| {
+                self.in_block[block].extend(key.map(|key| (key, patch)))
+            });
         });
         raise_within(field, context, stamp, &[0..frame.width(), 0..frame.height()]);
     }
@@ -53,8 +56,7 @@ impl Maximum {
         retired: &[Stamp],
     ) {
         let frame = field.frame();
-        let stamped =
-            |key| sources.get(key).filter(|it| it.state == State::Stamped).map(|it| &it.stamp);
+        let is_stamped = |key| sources.get(key).is_some_and(|it| it.state == State::Stamped);
         let mut wiped = Vec::new();
         for stamp in retired {
             context.weights(stamp).patches(|patch| {
@@ -68,17 +70,17 @@ impl Maximum {
         self.overlapping.clear();
         for in_one_block in wiped.chunk_by(|a, b| a.0 == b.0) {
             let wiped = hull(in_one_block);
-            self.in_block[in_one_block[0].0].retain(|&key| {
-                let Some(stamp) = stamped(key) else { return false };
-                context.weights(stamp).patches(|patch| {
-                    let own = extent(frame, patch);
-                    if (0..2).all(|axis| {
-                        own[axis].start < wiped[axis].end && wiped[axis].start < own[axis].end
-                    }) {
-                        self.overlapping.push((key, wiped.clone()));
-                    }
-                });
-                true
+            self.in_block[in_one_block[0].0].retain(|&(key, patch)| {
+                let own = extent(frame, patch);
+                // A retired stamp's patches were all wiped, so none of them is passed over here.
+                if (0..2).any(|axis| {
+                    own[axis].start >= wiped[axis].end || wiped[axis].start >= own[axis].end
+                }) {
+                    return true;
+                }
+                let stays = is_stamped(key);
+                self.overlapping.extend(stays.then(|| (key, wiped.clone())));
+                stays
             });
         }
         self.overlapping.sort_unstable_by_key(|&(key, _)| key);

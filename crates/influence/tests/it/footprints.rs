@@ -158,24 +158,31 @@ fn a_footprint_of_radius_10_takes_at_most_2_kb() {
 /// if the `rayon` feature is on.
 #[test]
 fn a_crowd_that_moves_at_once_equals_one_that_moves_in_turn() {
-    let grid = Grid::squares(90, 70).unwrap().with_wrap(Wrap::Y).unwrap();
+    // The last row of a map 95 wide ends one slot before its band of the field does.
+    let grid = Grid::squares(95, 70).unwrap().with_wrap(Wrap::Y).unwrap();
     let mut random = fastrand::Rng::with_seed(2);
     let tile = |_| if random.u8(..) < 20 { Tile::WALL } else { Tile::OPEN };
     let terrain = Terrain::from_fn(grid.clone(), tile).unwrap();
-    let templates = [Reach::Direct, Reach::Sight, WALKING]
-        .map(|it| Template::threat(9.0).unwrap().with_reach(it));
+    let templates = [
+        (9.0, Reach::Direct),
+        (9.0, Reach::Sight),
+        (9.0, WALKING),
+        (0.0, Reach::Direct),
+        (9.5, Reach::Direct),
+    ]
+    .map(|(radius, reach)| Template::threat(radius).unwrap().with_reach(reach));
     for overlap in [Overlap::Sum, Overlap::Max] {
         let mut layers = [(); 2].map(|()| Influence::new(&terrain).with_overlap(overlap).unwrap());
         let mut ids = Vec::new();
         for count in [900, 300, 900] {
             for index in 0..if overlap == Overlap::Sum { count } else { count / 10 } {
                 let (template, at) =
-                    (&templates[index % 3], [random.i32(0..90), random.i32(0..70)]);
+                    (&templates[index % 5], [random.i32(0..95), random.i32(0..70)]);
                 let point = [at[0] as f32 + random.f32(), at[1] as f32 + random.f32() * 0.9];
                 let source = if index % 2 == 0 {
                     Source::new(template, at)
                 } else {
-                    Source::at_point(template, point.map(|it| it.min(89.9)))
+                    Source::at_point(template, point.map(|it| it.min(94.9)))
                 };
                 let source = source.with_strength(index as f32 - 40.5);
                 match ids.get(index) {

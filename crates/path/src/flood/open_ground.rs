@@ -6,7 +6,7 @@
 
 use defilade_grid::{Cell, Footprint, Kind, Topology};
 
-use super::GridWalk;
+use super::{GridWalk, Unhindered};
 
 /// How many kinds of walk are remembered. The oldest makes way for a new one.
 const CAPACITY: usize = 32;
@@ -15,7 +15,8 @@ const CAPACITY: usize = 32;
 pub(super) struct OpenGround {
     keys: Vec<Key>,
     walks: Vec<Remembered>,
-    oldest: usize,
+    /// How many walks have ever been remembered.
+    count: u64,
 }
 
 /// All that decides the shape and the distances of a walk on open ground.
@@ -36,6 +37,7 @@ struct Remembered {
     /// No cell is more columns or rows than this from the start.
     radius: usize,
     footprint: Footprint,
+    serial: u64,
 }
 
 impl Key {
@@ -49,21 +51,25 @@ impl Key {
 }
 
 impl OpenGround {
-    /// A remembered walk of this kind, and how far to shift it, if it fits on the map there.
+    /// A remembered walk of this kind, if it fits on the map there.
     #[inline]
-    pub(super) fn find(&self, walk: &GridWalk) -> Option<(&Footprint, isize)> {
+    pub(super) fn find(&self, walk: &GridWalk) -> Option<Unhindered<'_>> {
         let key = Key::of(walk);
-        let Remembered { start, radius, footprint } =
+        let Remembered { start, radius, footprint, serial } =
             &self.walks[self.keys.iter().position(|it| *it == key)?];
         walk.grid.whole_window(walk.grid.frame().column_row(walk.start), *radius)?;
-        Some((footprint, walk.start.index() as isize - start.index() as isize))
+        Some(Unhindered {
+            footprint,
+            shift: walk.start.index() as isize - start.index() as isize,
+            serial: *serial,
+        })
     }
 
     /// Copies a remembered walk to `out`, if there is one of this kind and the ground is open.
     #[inline]
     pub(super) fn recall(&self, walk: &GridWalk, out: &mut Footprint) -> bool {
-        let found = self.find(walk).filter(|&(footprint, shift)| is_open(walk, footprint, shift));
-        found.map(|(footprint, shift)| out.copy_shifted(footprint, shift)).is_some()
+        let found = self.find(walk).filter(|it| is_open(walk, it.footprint, it.shift));
+        found.map(|it| out.copy_shifted(it.footprint, it.shift)).is_some()
     }
 
     /// Remembers a walk that a search has found, if it is on open ground and of a new kind.
@@ -86,14 +92,16 @@ impl OpenGround {
         if !walk.is_uniform && rows.any(|costs| costs.iter().any(|&cost| cost != walk.least_cost)) {
             return;
         }
-        let remembered = Remembered { start: walk.start, radius, footprint: found.clone() };
+        let remembered =
+            Remembered { start: walk.start, radius, footprint: found.clone(), serial: self.count };
         if self.keys.len() < CAPACITY {
             self.keys.push(key);
             self.walks.push(remembered);
         } else {
-            (self.keys[self.oldest], self.walks[self.oldest]) = (key, remembered);
-            self.oldest = (self.oldest + 1) % CAPACITY;
+            let oldest = (self.count % CAPACITY as u64) as usize;
+            (self.keys[oldest], self.walks[oldest]) = (key, remembered);
         }
+        self.count += 1;
     }
 }
 

@@ -4,7 +4,7 @@
 //! [open ground](super::open_ground) holds every cell of the real walk, at no greater a distance.
 //! A caller that wants only one cell can choose it by that bound, and then check only the way there.
 
-use defilade_grid::{Cell, Class, Footprint, Kind, Terrain, Topology, per_axis};
+use defilade_grid::{Cell, Class, Footprint, Grid, Kind, Terrain, Topology, per_axis};
 
 use super::GridWalk;
 
@@ -15,53 +15,65 @@ pub struct Unhindered<'a> {
     pub footprint: &'a Footprint,
     /// How far to [shift](defilade_grid::Strip::shifted) its strips.
     pub shift: isize,
+    /// A number that this flood gives to no other footprint.
+    pub serial: u64,
 }
 
 /// Whether a cell of an [`Unhindered`] walk really is as near as that says.
 ///
-/// It follows just one of the shortest ways and never backs up, so `false` proves nothing.
+/// It tries only two of the shortest ways and never backs up, so `false` proves nothing.
 pub fn is_unhindered<T: Topology>(
     terrain: &Terrain<T>,
     class: Class,
     [start, end]: [Cell; 2],
 ) -> bool {
-    GridWalk::new(terrain, class, start, 0.0).is_some_and(|walk| finds_shortest_way(&walk, end))
+    GridWalk::new(terrain, class, start, 0.0).is_some_and(|walk| {
+        finds_shortest_way(&walk, end, u8::trailing_zeros)
+            || finds_shortest_way(&walk, end, u8::ilog2)
+    })
 }
 
-fn finds_shortest_way(
-    &GridWalk { grid, steps, costs, least_cost, start, is_uniform, .. }: &GridWalk,
-    end: Cell,
-) -> bool {
-    let (mut cell, mut at, to) = (start, grid.position(start), grid.position(end));
-    let stride = grid.frame().stride() as i32;
-    while cell != end {
-        let next = grid.directions(at).iter().enumerate().find_map(|(direction, &by)| {
-            let next = Cell::from_index(
-                cell.index().wrapping_add_signed((by[1] * stride + by[0]) as isize),
-            );
-            let is_taken = steps[cell.index()] >> direction & 1 == 1
-                && is_on_shortest_way(grid.kind(), at, by, to)
-                && (is_uniform || costs[next.index()] == least_cost);
-            is_taken.then(|| (next, per_axis(|axis| at[axis] + by[axis])))
-        });
-        let Some(next) = next else { return false };
-        (cell, at) = next;
+/// `choose` picks one from a set of directions.
+#[inline]
+fn finds_shortest_way(walk: &GridWalk, end: Cell, choose: impl Fn(u8) -> u32) -> bool {
+    let GridWalk { grid, steps, costs, least_cost, start, is_uniform, .. } = *walk;
+    let (mut cell, mut at, to) = (start.index(), grid.position(start), grid.position(end));
+    while cell != end.index() {
+        let directions = steps[cell] & shortest_directions(grid, at, to);
+        if directions == 0 {
+            return false;
+        }
+        let by = grid.directions(at)[choose(directions) as usize];
+        at = per_axis(|axis| at[axis] + by[axis]);
+        cell = cell
+            .wrapping_add_signed(by[1] as isize * grid.frame().stride() as isize + by[0] as isize);
+        if !is_uniform && costs[cell] != least_cost {
+            return false;
+        }
     }
     true
 }
 
-/// Whether a step from `at` begins a shortest way to `to` over open ground.
+/// A bit for each direction that begins a shortest way over open ground.
 #[inline(always)]
-fn is_on_shortest_way(kind: Kind, at: [i32; 2], by: [i32; 2], to: [i32; 2]) -> bool {
-    if let Some(stagger) = kind.stagger() {
+fn shortest_directions(grid: &Grid, at: [i32; 2], to: [i32; 2]) -> u8 {
+    if let Some(stagger) = grid.kind().stagger() {
         let left = |from| stagger.hex(from).distance(stagger.hex(to));
-        return left(per_axis(|axis| at[axis] + by[axis])) < left(at);
+        let is_nearer = |by: &[i32; 2]| left(per_axis(|axis| at[axis] + by[axis])) < left(at);
+        return grid.directions(at).iter().rfold(0, |bits, by| bits << 1 | u8::from(is_nearer(by)));
     }
-    let gap = per_axis(|axis| to[axis] - at[axis]);
-    // Where there are diagonals, a straight step must be along the longer gap.
-    let suits = |axis: usize| match by[axis] {
-        0 => kind == Kind::Square4 || gap[axis].abs() < gap[1 - axis].abs(),
-        sign => sign * gap[axis] > 0,
-    };
-    suits(0) && suits(1)
+    // The directions are right, down, left and up, and then the diagonal that follows each.
+    let ([x, y], [left, up]) = (
+        per_axis(|axis| at[axis].abs_diff(to[axis])),
+        per_axis(|axis| u8::from(to[axis] < at[axis])),
+    );
+    let (horizontal, vertical, diagonal) = (2 * left, 1 + 2 * up, 4 + 2 * up + (left ^ up));
+    match grid.kind() {
+        Kind::Square4 => u8::from(x > 0) << horizontal | u8::from(y > 0) << vertical,
+        _ => {
+            u8::from(x > y) << horizontal
+                | u8::from(y > x) << vertical
+                | u8::from(x.min(y) > 0) << diagonal
+        }
+    }
 }

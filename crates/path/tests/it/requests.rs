@@ -160,7 +160,7 @@ fn bad_questions_get_clear_errors() {
     a weight is not a finite number
     a cost must be from 1 to 1000000, not 0.5
     a cost must be from 1 to 1000000, not NaN
-    wide movers and smoothing need a grid of squares or hexes, and this map is neither
+    wide movers, bodies, smoothing and a cost for turning need a grid of squares or hexes, and this map is neither
     no route leads to the goal
     ");
 }

@@ -6,16 +6,43 @@
 //! as was assumed therefore wins the real question too, ties included. Any other winner is thrown
 //! away, and the question is asked again with a real walk.
 
-use defilade_grid::{Topology, View};
+use defilade_grid::{Strip, Topology, View};
 use defilade_path::{Unhindered, is_unhindered};
 
 use super::Query;
 use crate::area::Extent;
+use crate::candidates::Candidates;
 use crate::recipe::{Join, Operand, Step};
 use crate::{QueryError, Spot, kernel};
 
 /// A recipe that reads more fields than this takes a real walk, which is then a small part of its cost.
 const MOST_FIELDS: usize = 12;
+
+/// The latest [`Unhindered`] walks by their serial numbers, laid out as candidates.
+#[derive(Clone, Debug, Default)]
+pub(super) struct UnhinderedCache(Vec<(u64, Candidates)>);
+
+impl UnhinderedCache {
+    const CAPACITY: usize = 64;
+
+    #[inline]
+    fn candidates(&mut self, walk: Unhindered<'_>) -> &Candidates {
+        let index =
+            self.0.iter().position(|it| it.0 == walk.serial).unwrap_or_else(|| self.add(walk));
+        &self.0[index].1
+    }
+
+    #[cold]
+    fn add(&mut self, walk: Unhindered<'_>) -> usize {
+        if self.0.len() == Self::CAPACITY {
+            self.0.remove(0);
+        }
+        let mut candidates = Candidates::default();
+        candidates.push_walk(walk.footprint, None);
+        self.0.push((walk.serial, candidates));
+        self.0.len() - 1
+    }
+}
 
 impl<T: Topology> Query<'_, T> {
     /// The best cell by steps that have passed their checks, or `None` if that takes a real walk.
@@ -32,9 +59,7 @@ impl<T: Topology> Query<'_, T> {
             && area.filters().next().is_none()
             && steps.iter().all(never_prefers_far);
         let Some(start) = terrain.topology().cell(start).filter(|_| suits) else { return Ok(None) };
-        let Some(Unhindered { footprint, shift }) =
-            self.scratch.flood.unhindered(terrain, area.class, start, budget)
-        else {
+        let Some(walk) = self.scratch.flood.unhindered(terrain, area.class, start, budget) else {
             return Ok(None);
         };
         area.present.map(|at| terrain.topology().locate(at)).transpose()?;
@@ -45,14 +70,19 @@ impl<T: Topology> Query<'_, T> {
             let &Step::Join(_, Operand::Layer(layer)) = step else { continue };
             let Ok(mix) = &self.stack.view(layer) else { return Err(QueryError::UnknownLayer) };
             for &view in mix.views() {
-                kernel::prefetch(view.values(), footprint.strips(), shift);
+                kernel::prefetch(view.values(), walk.footprint.strips(), walk.shift);
                 let Some(slot) = views.get_mut(count) else { return Ok(None) };
                 (*slot, count) = (Some((number, view)), count + 1);
             }
         }
-        self.scratch.candidates.clear(Some(start));
-        self.scratch.candidates.push_measured(footprint, shift);
-        self.remove_walls();
+        let (open, candidates) = (terrain.open_bits(area.class), &mut self.scratch.candidates);
+        let unshifted = self.scratch.unhindered.candidates(walk);
+        candidates.clear(Some(start));
+        candidates.distances.extend_from_slice(&unshifted.distances);
+        candidates.strips.extend(unshifted.strips.iter().map(|strip| {
+            let Strip { start, bits } = strip.shifted(walk.shift);
+            Strip { start, bits: bits & kernel::bits_at(open, start.index()) }
+        }));
         self.zero_scores();
         for (number, step) in steps.iter().enumerate() {
             if let &Step::Join(Join::Plus(weight), Operand::Layer(_)) = step {

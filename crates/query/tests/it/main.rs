@@ -9,6 +9,7 @@ mod explain;
 mod faults;
 mod first_step;
 mod graphs;
+mod lazy_walk;
 mod properties;
 mod recipe_layer;
 mod reference;
