@@ -6,11 +6,12 @@
 //! column's wall is a parabola, and the second pass takes the lower envelope of those parabolas.
 //!
 //! This version keeps the offset to the wall and not only the distance, counts in integers, weighs
-//! the axes apart for hexes, and goes round again where the map wraps.
+//! the axes apart for hexes, and goes round again where the map wraps. On a fine lattice it answers
+//! only for the points that are cells, which are a quarter of all.
 
 use super::lattice::{Ground, Lattice, Point};
 
-/// For each slot of a lattice, the offset to its nearest wall.
+/// For each slot of the cells' lattice, the offset to its nearest wall on the walls' lattice.
 pub(super) struct DistanceTransform(Vec<[i16; 2]>);
 
 /// The offset in a column that has no wall. A real one is at most about half of this.
@@ -22,25 +23,29 @@ const NO_WALL: i16 = i16::MAX;
 struct Parabola {
     column: i64,
     dy: i16,
+    /// Its value in column 0.
+    height: i64,
     start: i64,
 }
 
 impl DistanceTransform {
-    /// On a map with no wall and no border, every offset is 0.
-    pub(super) fn new(lattice: &Lattice) -> Self {
-        let width = lattice.size[0] as usize;
-        let mut offsets = vec![[0; 2]; lattice.ground.len()];
+    /// `lattice` holds the walls, and has `scale` points from one cell to the next. On a map with no
+    /// wall and no border, every offset is 0.
+    pub(super) fn new(lattice: &Lattice, scale: usize) -> Self {
+        let (width, shift) = (lattice.size[0] as usize, scale.ilog2());
+        let mut offsets = vec![[0; 2]; lattice.ground.len() / (scale * scale)];
         let mut envelope = Vec::new();
         for (column_offsets, row) in
-            column_offsets(lattice).chunks(width).zip(offsets.chunks_mut(width))
+            column_offsets(lattice, scale).chunks(width).zip(offsets.chunks_mut(width / scale))
         {
             lower_envelope(lattice, column_offsets, &mut envelope);
-            let mut end = width as i64;
+            let mut end = row.len();
             for parabola in envelope.iter().rev() {
-                for x in parabola.start..end {
-                    row[x as usize] = [(parabola.column - x) as i16, parabola.dy];
+                let start = (parabola.start as usize + scale - 1) >> shift;
+                for (x, offset) in (start..).zip(&mut row[start..end]) {
+                    *offset = [(parabola.column - (x << shift) as i64) as i16, parabola.dy];
                 }
-                end = parabola.start;
+                end = start;
             }
         }
         Self(offsets)
@@ -52,21 +57,25 @@ impl DistanceTransform {
     }
 }
 
-/// The offset from each point to the nearest wall in its own column.
-fn column_offsets(lattice: &Lattice) -> Vec<i16> {
-    let width = lattice.size[0] as usize;
-    let mut column_offsets = vec![NO_WALL; lattice.ground.len()];
+/// The offset to the nearest wall in its own column, from each point of every `scale`th row.
+fn column_offsets(lattice: &Lattice, scale: usize) -> Vec<i16> {
+    let [width, height] = lattice.size.map(|side| side as usize);
+    let mut column_offsets = vec![NO_WALL; lattice.ground.len() / scale];
     for downward in [true, false] {
         let mut distances = vec![NO_WALL; width];
-        let height = lattice.size[1] as usize;
         // On a wrapped map, a second lap carries the distances over the seam.
         for count in (0..height).cycle().take(height * (1 + usize::from(lattice.wraps[1]))) {
-            let start = width * if downward { count } else { height - 1 - count };
-            let row = lattice.ground[start..start + width].iter().zip(&mut column_offsets[start..]);
-            for ((&ground, dy), distance) in row.zip(&mut distances) {
+            let y = if downward { count } else { height - 1 - count };
+            for (distance, &ground) in distances.iter_mut().zip(&lattice.ground[y * width..]) {
                 *distance = if ground == Ground::Wall { 0 } else { distance.saturating_add(1) };
-                let offset = if downward { -*distance } else { *distance };
-                *dy = if *distance < dy.abs() { offset } else { *dy };
+            }
+            if y % scale == 0 {
+                for (&distance, dy) in
+                    distances.iter().zip(&mut column_offsets[y / scale * width..])
+                {
+                    let offset = if downward { -distance } else { distance };
+                    *dy = if distance < dy.abs() { offset } else { *dy };
+                }
             }
         }
     }
@@ -76,23 +85,23 @@ fn column_offsets(lattice: &Lattice) -> Vec<i16> {
 /// Finds the parabolas that are lowest somewhere in a row, from left to right.
 fn lower_envelope(lattice: &Lattice, column_offsets: &[i16], envelope: &mut Vec<Parabola>) {
     let ([across, down], width) = (lattice.weights, column_offsets.len() as i64);
-    let squared_length =
-        |x: i64, column: i64, dy: i16| across * (column - x).pow(2) + down * i64::from(dy).pow(2);
     envelope.clear();
     let laps = i64::from(lattice.wraps[0]);
     for lap in -laps..=laps {
         for (column, &dy) in (lap * width..).zip(column_offsets).filter(|&(_, &dy)| dy != NO_WALL) {
-            let beaten = |last: &mut Parabola| {
-                squared_length(last.start, column, dy)
-                    < squared_length(last.start, last.column, last.dy)
+            let height = across * column * column + down * i64::from(dy).pow(2);
+            let start = loop {
+                let Some(last) = envelope.last() else { break 0 };
+                // This parabola is higher than the last by `lead` at 0, and by `gain` less each step.
+                let (lead, gain) = (height - last.height, 2 * across * (column - last.column));
+                if lead >= gain * last.start {
+                    // Floats divide several times faster, and these numbers are exact in them.
+                    break (lead as f64 / gain as f64) as i64 + 1;
+                }
+                envelope.pop();
             };
-            while envelope.pop_if(beaten).is_some() {}
-            let start = envelope.last().map_or(0, |last| {
-                let lead = squared_length(0, column, dy) - squared_length(0, last.column, last.dy);
-                lead / (2 * across * (column - last.column)) + 1
-            });
             if start < width {
-                envelope.push(Parabola { column, dy, start });
+                envelope.push(Parabola { column, dy, height, start });
             }
         }
     }

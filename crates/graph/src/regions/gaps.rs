@@ -12,8 +12,8 @@
 //! rule of a Gabriel graph. Most gaps are only notches in a wall, and [`merge`](super::merge)
 //! removes those.
 
-use super::distance_transform::DistanceTransform;
-use super::lattice::{Ground, Lattice, Point, minus, plus};
+use super::lattice::{Ground, Lattice, Point, minus, plus, times};
+use super::walls::Walls;
 
 /// A straight line from one wall to another.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,41 +24,55 @@ pub(super) struct Gap {
     start: Point,
 }
 
-/// The gaps of a lattice, from the narrowest. An even corridor has one, half-way along.
-pub(super) fn find(lattice: &Lattice, nearest: &DistanceTransform) -> Vec<Gap> {
+/// The gaps between some walls, from the narrowest. An even corridor has one, half-way along.
+pub(super) fn find(walls: &Walls<'_>) -> Vec<Gap> {
+    let (cells, lattice, scale) = (walls.cells, walls.lattice(), walls.scale());
     let mut gaps = Vec::new();
     // A gap is seen from several rows. Remembering the last in each column saves most repeats.
     let mut latest = vec![[[0; 2]; 2]; lattice.size[0] as usize];
-    let (sides, squared_step) = (lattice.sides(), lattice.squared_step());
-    lattice.for_each_cell(|point, slot| {
-        let to_wall = nearest.offset(slot);
+    let mut propose = |start: Point, offset: Point| {
+        let line = [start, plus(start, offset)];
+        let line = [line[0].min(line[1]), line[0].max(line[1])];
+        let column = (line[0][0].midpoint(line[1][0]) as usize).min(latest.len() - 1);
+        if std::mem::replace(&mut latest[column], line) != line {
+            gaps.extend(Gap::tightened(lattice, start, offset));
+        }
+    };
+    let (sides, squared_step) = (cells.sides(), cells.squared_step());
+    let half_way = 8 * squared_step * i64::from(scale * scale);
+    cells.for_each_cell(|point, slot| {
+        let (center, to_wall) = (times(point, scale), walls.offset(slot));
         for &side in sides.iter().step_by(2) {
-            let Some(next) = lattice.slot(plus(point, side)) else { continue };
-            let next_to_wall = nearest.offset(next);
-            let offset = minus(plus(side, next_to_wall), to_wall);
-            // The two nearest walls are apart, and these cells are about half-way between them.
-            if (lattice.squared_length(offset) > squared_step)
-                & (lattice.squared_length(plus(to_wall, next_to_wall)) <= 8 * squared_step)
-            {
-                let start = plus(point, to_wall);
-                let line = [start, plus(start, offset)];
-                let line = [line[0].min(line[1]), line[0].max(line[1])];
-                let column = (line[0][0].midpoint(line[1][0]) as usize).min(latest.len() - 1);
-                if std::mem::replace(&mut latest[column], line) != line {
-                    gaps.extend(Gap::tightened(lattice, start, offset));
+            let Some(next) = cells.slot(plus(point, side)) else { continue };
+            let next_to_wall = walls.offset(next);
+            // The cells are about half-way between their two nearest walls.
+            if lattice.squared_length(plus(to_wall, next_to_wall)) > half_way {
+                continue;
+            }
+            let (one, other) = (to_wall, plus(times(side, scale), next_to_wall));
+            let mut propose_if_apart = |from: Point, to: Point| {
+                if lattice.squared_length(minus(to, from)) > squared_step {
+                    propose(plus(center, from), minus(to, from));
                 }
+            };
+            if scale > 1 && lattice.is(plus(center, side), Ground::Wall) {
+                // A wall on the edge between the cells may face the nearest wall of either.
+                propose_if_apart(one, side);
+                propose_if_apart(side, other);
+            } else {
+                propose_if_apart(one, other);
             }
         }
     });
     gaps.sort_by_cached_key(|gap| gap.sort_key());
     gaps.dedup();
     gaps.chunk_by(|a, b| a.offset == b.offset)
-        .flat_map(|alike| corridor_middles(lattice, alike))
+        .flat_map(|alike| corridor_middles(lattice, scale, alike))
         .collect()
 }
 
 /// The middle one of each row of gaps that lie side by side. All have one offset, and are sorted.
-fn corridor_middles(lattice: &Lattice, alike: &[Gap]) -> Vec<Gap> {
+fn corridor_middles(lattice: &Lattice, scale: i32, alike: &[Gap]) -> Vec<Gap> {
     let mut taken = vec![false; alike.len()];
     let (mut corridor_middles, mut row) = (Vec::new(), Vec::new());
     for first in 0..alike.len() {
@@ -67,23 +81,19 @@ fn corridor_middles(lattice: &Lattice, alike: &[Gap]) -> Vec<Gap> {
         while let Some(gap) = next {
             taken[gap] = true;
             row.push(alike[gap]);
-            next = lattice
-                .neighbor_offsets()
-                .iter()
-                .filter(|&&by| reading_order(by) > [0, 0])
-                .find_map(|&by| {
-                    let start = plus(alike[gap].start, by);
-                    let beside = is_perpendicular(lattice, alike[gap].offset, by)
-                        && lattice.is(start, Ground::Wall);
-                    let search = || {
-                        alike
-                            .binary_search_by_key(&reading_order(start), |gap| {
-                                reading_order(gap.start)
-                            })
-                            .ok()
-                    };
-                    beside.then(search).flatten().filter(|&found| !taken[found])
-                });
+            let ways = lattice.neighbor_offsets().iter().filter(|&&by| {
+                reading_order(by) > [0, 0] && is_perpendicular(lattice, alike[gap].offset, by)
+            });
+            // On a fine lattice, the next may be a whole cell further along the wall.
+            let mut starts = ways.flat_map(|&by| {
+                let along = (1..=scale).map(move |steps| plus(alike[gap].start, times(by, steps)));
+                along.take_while(|&start| lattice.is(start, Ground::Wall))
+            });
+            next = starts.find_map(|start| {
+                let found =
+                    alike.binary_search_by_key(&reading_order(start), |it| reading_order(it.start));
+                found.ok().filter(|&found| !taken[found])
+            });
         }
         corridor_middles.extend(row.get(row.len() / 2));
     }
@@ -171,12 +181,8 @@ impl Gap {
     /// Appends the points and slots strictly between the ends, or stops and returns `false` if a
     /// third wall is in the way. Each shares a side with the next, so that not even a diagonal
     /// step slips through.
-    pub(super) fn trace(
-        self,
-        lattice: &Lattice,
-        nearest: &DistanceTransform,
-        cells: &mut Vec<(Point, usize)>,
-    ) -> bool {
+    pub(super) fn trace(self, walls: &Walls<'_>, cells: &mut Vec<(Point, usize)>) -> bool {
+        let lattice = walls.lattice();
         let steps = lattice.side_steps(self.offset);
         let nearer = |&&side: &&Point| lattice.side_steps(minus(self.offset, side)) < steps;
         // As in Bresenham's line, each step goes whichever of two ways strays less from the line.
@@ -197,7 +203,7 @@ impl Gap {
             cells.push((point, slot));
             // In a tight spot several walls tie for nearest, so those at hand are tested too.
             let is_in_way = |by| self.has_in_circle(lattice, plus(point, by));
-            !(is_in_way(nearest.offset(slot))
+            !(walls.any_nearest(point, slot, is_in_way)
                 || step == steps / 2 && lattice.walls_around(point).any(is_in_way))
         })
     }

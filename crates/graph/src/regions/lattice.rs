@@ -123,38 +123,45 @@ impl Lattice {
                 .get(direction)
                 .map_or(0, |&[x, y]| (y * self.size[0] + x) as isize)
         });
-        self.ground = vec![Ground::Nothing; self.size[0] as usize * self.size[1] as usize];
-        for y in 0..self.size[1] {
-            for x in self.columns(y) {
-                let slot = self.slot_inside([x, y]);
-                self.ground[slot] = Ground::Wall;
+        self.ground = vec![Ground::Wall; self.size[0] as usize * self.size[1] as usize];
+        if self.is_hex() {
+            for (y, row) in (0..).zip(self.ground.chunks_mut(self.size[0] as usize)) {
+                let unused = row.iter_mut().skip((self.parity + y + 1) as usize % 2).step_by(2);
+                unused.for_each(|ground| *ground = Ground::Nothing);
             }
         }
     }
 
     fn add_thin_walls(&mut self, terrain: &Terrain, class: Class) {
-        let mut stopped = Vec::new();
+        let (grid, mut stopped) = (terrain.grid(), Vec::new());
+        let by_side: Vec<_> = self.sides().iter().map(|&it| self.steps_across(it)).collect();
         for (one, other, _) in terrain.thin_walls().filter(|it| !it.2.is_passable_for(class)) {
             stopped.resize(self.ground.len(), 0);
-            let [from, to] = [one, other].map(|cell| self.point(terrain.grid().position(cell)));
-            for &side in self.sides().iter().filter(|&&it| self.wrapped(plus(from, it)) == to) {
-                // On squares it also stops both diagonals at each of its two ends.
-                let ends: &[Point] =
-                    if self.is_hex() { &[] } else { &[[side[1], side[0]], [-side[1], -side[0]]] };
-                let diagonals = ends.iter().flat_map(|&end| {
-                    [(from, plus(side, end)), (plus(from, end), minus(side, end))]
-                });
-                for (start, step) in diagonals.chain([(from, side)]) {
-                    for (start, step) in [(start, step), (plus(start, step), minus([0, 0], step))] {
-                        let direction = self.neighbor_offsets.iter().position(|&it| it == step);
-                        if let Some((slot, direction)) = self.slot(start).zip(direction) {
-                            stopped[slot] |= 1 << direction;
-                        }
+            let [from, to] = [one, other].map(|cell| self.point(grid.position(cell)));
+            let (beyond, to) = (self.neighbor_slots(from), self.slot_inside(to));
+            for (steps, _) in by_side.iter().zip(beyond).filter(|&(_, slot)| slot == to) {
+                for &(start, direction) in steps {
+                    if let Some(slot) = self.slot(plus(from, start)) {
+                        stopped[slot] |= 1 << direction;
                     }
                 }
             }
         }
         self.stopped_steps = stopped;
+    }
+
+    /// The steps that a thin wall on one side of a cell stops: each one's start, as an offset from
+    /// the cell, and its direction.
+    fn steps_across(&self, side: Point) -> Vec<(Point, usize)> {
+        // On squares it also stops both diagonals at each of its two ends.
+        let ends: &[Point] =
+            if self.is_hex() { &[] } else { &[[side[1], side[0]], [-side[1], -side[0]]] };
+        let diagonals =
+            ends.iter().flat_map(|&end| [([0, 0], plus(side, end)), (end, minus(side, end))]);
+        let both_ways = |(start, step)| [(start, step), (plus(start, step), minus([0, 0], step))];
+        let direction = |step| self.neighbor_offsets.iter().position(|&it| it == step);
+        let steps = diagonals.chain([([0, 0], side)]).flat_map(both_ways);
+        steps.filter_map(|(start, step)| Some((start, direction(step)?))).collect()
     }
 
     pub(super) fn has_thin_walls(&self) -> bool {
@@ -298,6 +305,13 @@ impl Lattice {
             }
     }
 
+    /// The directions in which a cell has open ground that no thin wall parts it from, as bits.
+    #[inline(always)]
+    pub(super) fn clear_ways(&self, point: Point, slot: usize) -> u8 {
+        bits(&self.neighbor_slots(point), |slot| self.ground[slot] == Ground::Open)
+            & !self.stopped(slot)
+    }
+
     /// Enough of the [`steps`](Self::steps) onto `free` cells to reach each component that any
     /// does: a diagonal is left out where two others can stand in for it.
     #[inline(always)]
@@ -391,6 +405,11 @@ pub(super) fn plus(a: Point, b: Point) -> Point {
 #[inline]
 pub(super) fn minus(a: Point, b: Point) -> Point {
     [a[0] - b[0], a[1] - b[1]]
+}
+
+#[inline]
+pub(super) fn times(point: Point, factor: i32) -> Point {
+    [point[0] * factor, point[1] * factor]
 }
 
 /// A bit for each neighbour that passes a test. Walls fall unpredictably, so no branch is

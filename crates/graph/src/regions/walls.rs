@@ -2,7 +2,8 @@
 //!
 //! On a map of whole-cell walls they are measured on the cells' own lattice. A thin wall has no cell,
 //! so a map that has any is measured on a lattice twice as fine, with a point for each edge and for
-//! each corner of squares. Lines found there are then moved onto cells.
+//! each corner of squares. Only cells are asked for their nearest walls, and the lines that are found
+//! between walls are then moved onto cells.
 //!
 //! ```text
 //!  cells        fine lattice
@@ -15,27 +16,22 @@
 
 use super::distance_transform::DistanceTransform;
 use super::gaps::{self, Gap};
-use super::lattice::{Ground, Lattice, Point, minus, plus};
+use super::lattice::{Ground, Lattice, Point, minus, plus, times};
 
 pub(super) struct Walls<'a> {
     pub(super) cells: &'a Lattice,
     fine: Option<Lattice>,
     nearest: DistanceTransform,
-    /// If there is a fine lattice, the slot there of each cell's slot.
-    fine_slots: Vec<u32>,
 }
 
 impl<'a> Walls<'a> {
     pub(super) fn new(cells: &'a Lattice) -> Self {
         let fine = cells.has_thin_walls().then(|| refine(cells));
-        let mut fine_slots = Vec::new();
-        if let Some(fine) = &fine {
-            fine_slots.resize(cells.ground.len(), 0);
-            cells
-                .for_each_cell(|at, slot| fine_slots[slot] = fine.slot_inside(plus(at, at)) as u32);
-        }
-        let nearest = DistanceTransform::new(fine.as_ref().unwrap_or(cells));
-        Self { cells, fine, nearest, fine_slots }
+        let nearest = match &fine {
+            Some(fine) => DistanceTransform::new(fine, 2),
+            None => DistanceTransform::new(cells, 1),
+        };
+        Self { cells, fine, nearest }
     }
 
     /// The lattice on which walls are measured, and on which each [`Gap`] lies.
@@ -45,14 +41,44 @@ impl<'a> Walls<'a> {
     }
 
     pub(super) fn gaps(&self) -> Vec<Gap> {
-        gaps::find(self.lattice(), &self.nearest)
+        gaps::find(self)
+    }
+
+    /// How many points of that lattice there are from one cell to the next.
+    #[inline]
+    pub(super) fn scale(&self) -> i32 {
+        if self.fine.is_some() { 2 } else { 1 }
+    }
+
+    /// The offset on that lattice from a cell's slot to its nearest wall.
+    #[inline]
+    pub(super) fn offset(&self, slot: usize) -> Point {
+        self.nearest.offset(slot)
+    }
+
+    /// Whether the offset from a point of that lattice to its nearest wall passes a test. A point
+    /// between cells takes the nearest walls of those on either side.
+    #[inline]
+    pub(super) fn any_nearest(
+        &self,
+        point: Point,
+        slot: usize,
+        test: impl Fn(Point) -> bool,
+    ) -> bool {
+        if self.fine.is_none() {
+            return test(self.offset(slot));
+        }
+        [0, 1].map(|after| point.map(|it| (it + after) >> 1)).into_iter().any(|cell| {
+            let to_cell = minus(times(cell, 2), point);
+            self.cells.slot(cell).is_some_and(|slot| test(plus(to_cell, self.offset(slot))))
+        })
     }
 
     /// Appends the cells across a gap, or returns `false` if a third wall is in the way.
     #[inline]
     pub(super) fn trace(&self, gap: Gap, cells: &mut Vec<(Point, usize)>) -> bool {
         let start = cells.len();
-        let is_clear = gap.trace(self.lattice(), &self.nearest, cells);
+        let is_clear = gap.trace(self, cells);
         if is_clear && self.fine.is_some() {
             let line = cells.split_off(start);
             cells.extend(self.onto_cells(line));
@@ -68,7 +94,8 @@ impl<'a> Walls<'a> {
             return line;
         }
         let [one, other] = [false, true].map(|after| {
-            let points: Vec<_> = line.iter().map(|&(at, _)| self.cell_beside(at, after)).collect();
+            let mut points: Vec<_> = line.iter().map(|it| self.cell_beside(it.0, after)).collect();
+            points.dedup();
             self.cells.without_loops(&points)
         });
         let openness = |cells: &[(Point, usize)]| -> usize {
@@ -85,6 +112,10 @@ impl<'a> Walls<'a> {
         if self.fine.is_none() {
             return point;
         }
+        if !self.cells.is_hex() {
+            // All the squares that meet at an open point are open.
+            return point.map(|it| (it + i32::from(after)) >> 1);
+        }
         let near = self.cells.neighbor_offsets().iter().map(|&by| plus(point, by)).chain([point]);
         let cells = near.filter(|&[x, y]| (x | y) & 1 == 0).map(|at| at.map(|it| it / 2));
         let cells = cells.filter(|&at| self.cells.is(at, Ground::Open));
@@ -94,8 +125,7 @@ impl<'a> Walls<'a> {
     /// The squared distance from a cell's slot to its nearest wall. It is only for comparing.
     #[inline]
     pub(super) fn clearance(&self, slot: usize) -> i64 {
-        let slot = self.fine_slots.get(slot).map_or(slot, |&fine| fine as usize);
-        self.cells.squared_length(self.nearest.offset(slot))
+        self.cells.squared_length(self.offset(slot))
     }
 
     /// The width in cells of the largest clear circle round a cell's slot.
@@ -117,30 +147,19 @@ impl<'a> Walls<'a> {
 
 fn refine(cells: &Lattice) -> Lattice {
     let mut fine = cells.twice_as_fine();
-    let open = |fine: &mut Lattice, point| {
-        if let Some(slot) = fine.slot(point) {
-            fine.ground[slot] = Ground::Open;
-        }
-    };
     cells.for_each_cell(|point, slot| {
-        if cells.ground[slot] == Ground::Open {
-            let (center, steps) =
-                (plus(point, point), cells.steps(slot, &cells.neighbor_slots(point)));
-            open(&mut fine, center);
-            for (direction, &side) in cells.sides().iter().enumerate() {
-                if steps >> direction & 1 == 1 {
-                    open(&mut fine, plus(center, side));
-                }
-            }
+        if cells.ground[slot] != Ground::Open {
+            return;
+        }
+        // Each cell opens half of the points round it, and its neighbours open the rest.
+        let (center, ways) = (times(point, 2), cells.clear_ways(point, slot));
+        let (own, around) = (fine.slot_inside(center), fine.neighbor_slots(center));
+        let third = if cells.is_hex() { 0b1_0000 } else { 0b1_0101 };
+        fine.ground[own] = Ground::Open;
+        for (direction, needed) in [(0, 0b1), (2, 0b100), (4, third)] {
+            fine.ground[around[direction]] =
+                if ways & needed == needed { Ground::Open } else { Ground::Wall };
         }
     });
-    if !cells.is_hex() {
-        cells.for_each_cell(|point, _| {
-            let corner = minus(plus(point, point), [1, 1]);
-            if cells.sides().iter().all(|&side| fine.is(plus(corner, side), Ground::Open)) {
-                open(&mut fine, corner);
-            }
-        });
-    }
     fine
 }

@@ -88,6 +88,26 @@ fn rooms_off_a_corridor_each_have_a_door_until_it_is_shut() {
 }
 
 #[test]
+fn a_corridor_between_thin_walls_has_one_choke_half_way_along() {
+    for (width, is_upright) in (1..=4).flat_map(|it| [(it, false), (it, true)]) {
+        let turned = move |[x, y]: [i32; 2]| if is_upright { [y, x] } else { [x, y] };
+        let [columns, rows] = turned([37, 12]).map(|it| it as u32);
+        let mut terrain = Terrain::new(Grid::squares(columns, rows).unwrap());
+        let is_beside = |[x, y]: [i32; 2]| (12..25).contains(&x) && !(4..4 + width).contains(&y);
+        partition(&mut terrain, |at| is_beside(turned(at)).into(), |_, _| false);
+        let regions = Regions::find(&terrain);
+        assert_sound(&terrain, &regions);
+        let chokes: Vec<_> =
+            regions.chokes().map(|it| (turned(it.center())[0], it.width())).collect();
+        assert!(
+            matches!(chokes[..], [(17..=19, found)] if found == width as f32),
+            "{chokes:?}\n{}",
+            picture(&terrain, &regions)
+        );
+    }
+}
+
+#[test]
 fn stairs_are_chokes_between_floors() {
     let grid = Grid::squares(9, 9).unwrap().with_floors(3).unwrap();
     let [ground, first, roof] = [0, 1, 2].map(|floor| grid.on_floor([4, 4], floor));
