@@ -40,6 +40,20 @@ impl Ground {
         self
     }
 
+    /// Two floors with scattered walls. A quarter of the upper one is roofs, and the rest open air.
+    fn town() -> Self {
+        let grid = Grid::squares(SIDE as u32, SIDE as u32).unwrap().with_floors(2).unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        let tile = |at| match grid.on_ground(at).map(|along| along % 16 < 8) {
+            [false, _] | [_, false] if grid.floor_of(at) == 1 => Tile::AIR,
+            _ if random.u8(..100) < 5 => Tile::WALL,
+            _ => Tile::OPEN,
+        };
+        let terrain = Terrain::from_fn(grid.clone(), tile).unwrap();
+        let place = |it| grid.on_floor([random.i32(0..SIDE), random.i32(0..SIDE)], it % 2);
+        Self { terrain, viewers: (0..4096).map(place).collect() }
+    }
+
     fn time_looks(&self, criterion: &mut Criterion, name: &str, sight: Sight) {
         let (mut vision, mut viewers) = (Vision::new(), self.viewers.iter().cycle());
         criterion.bench_function(name, |bencher| {
@@ -78,6 +92,7 @@ fn options(criterion: &mut Criterion) {
         ("open", Ground::walled(HEXES, 0), sight.with_radius(30.0)),
         ("unlimited", Ground::walled(HEXES, 15), sight.with_radius(f32::INFINITY)),
         ("wrapped", Ground::new(HEXES, Wrap::Both, Tile::WALL, 15), sight),
+        ("floors", Ground::town(), sight),
         ("smoke", Ground::new(HEXES, Wrap::None, smoke, 15), sight),
         ("hills", Ground::new(HEXES, Wrap::None, Tile::OPEN.with_height(2), 15), sight),
     ];

@@ -11,13 +11,27 @@
 //! ```
 //!
 //! Heights play no part, and walls are seen by their centres, so this sight is always symmetric.
+//!
+//! A line of sight walks its one line. A look takes its lines from a [`table`], tests them with
+//! [`probe`], and walks only those that are beyond the table or that cross partial cover.
 
-use defilade_grid::{Cell, Footprint, Opacity, Topology};
+mod probe;
+mod table;
+
+use defilade_grid::{Cell, Footprint, Opacity, Run, Strip, Topology};
+use probe::Prober;
 
 use crate::Scene;
 use crate::lattice::{Lattice, Offset, Place, Sector, add};
 use crate::line::steps_to;
 use crate::viewer::Viewer;
+
+/// Scratch for a look at other floors.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FloorScratch {
+    own_floor: Footprint,
+    lines: Prober,
+}
 
 impl<S: Scene> Viewer<'_, S> {
     /// How many floors above the viewer a cell is.
@@ -29,14 +43,18 @@ impl<S: Scene> Viewer<'_, S> {
 
     /// Visits the cells in range on a floor, in order.
     pub(crate) fn for_each_in_range(&self, floor: u32, mut visit: impl FnMut(Cell)) {
+        self.for_each_run(floor, self.sight.radius(), |run| run.cells().for_each(&mut visit));
+    }
+
+    fn for_each_run(&self, floor: u32, radius: f32, visit: impl FnMut(Run)) {
         let (frame, grid) = (self.grid.frame(), self.grid);
         let row = grid.on_floor(grid.position(self.home), floor)[1] - grid.first()[1];
         let center = frame.cell(frame.column_row(self.home)[0], row as usize);
-        grid.disc(center, self.sight.radius(), |run| run.cells().for_each(&mut visit));
+        grid.disc(center, radius, visit);
     }
 
     /// Adds to `seen`, which holds what is seen on the viewer's own floor, the cells on the others.
-    pub(crate) fn add_other_floors(&self, seen: &mut Footprint, scratch: &mut Footprint) {
+    pub(crate) fn add_other_floors(&self, seen: &mut Footprint, scratch: &mut FloorScratch) {
         let own = self.grid.floor_of(self.grid.position(self.home));
         let has_air = |&floor: &u32| {
             let mut found = false;
@@ -49,16 +67,34 @@ impl<S: Scene> Viewer<'_, S> {
         if lowest == highest {
             return;
         }
-        scratch.clone_from(seen);
+        let FloorScratch { own_floor, lines } = scratch;
+        own_floor.clone_from(seen);
         seen.clear();
         for floor in lowest..=highest {
-            if floor == own {
-                scratch.strips().iter().for_each(|strip| seen.push(strip.start, strip.bits));
+            let floors = floor as i32 - own as i32;
+            if floors == 0 {
+                own_floor.strips().iter().for_each(|strip| seen.push(strip.start, strip.bits));
                 continue;
             }
-            self.for_each_in_range(floor, |cell| {
-                if self.sees_on_other_floor(cell, floor as i32 - own as i32) {
-                    seen.push_cell(self.grid.frame(), cell, None);
+            // Where a look can meet itself round a seam, a cell may have several offsets.
+            if self.meets_itself_within(self.depth.saturating_add(1)) {
+                self.for_each_in_range(floor, |cell| {
+                    if self.sees_on_other_floor(cell, floors) {
+                        seen.push_cell(self.grid.frame(), cell, None);
+                    }
+                });
+                continue;
+            }
+            lines.test(self, floors);
+            self.for_each_run(floor, self.sight.radius(), |run| {
+                for strip in Strip::covering(run) {
+                    let mut bits = 0;
+                    for (bit, (_, end)) in self.offsets(strip.run(), floors).enumerate() {
+                        let is_clear =
+                            || lines.verdict(end).unwrap_or_else(|| self.walk(end, floors));
+                        bits |= u32::from(self.faces(end) && is_clear()) << bit;
+                    }
+                    seen.push(strip.start, bits);
                 }
             });
         }
@@ -66,14 +102,63 @@ impl<S: Scene> Viewer<'_, S> {
 
     /// Whether the viewer sees a cell that is so many `floors` above its own.
     pub(crate) fn sees_on_other_floor(&self, cell: Cell, floors: i32) -> bool {
-        let rows = self.grid.on_floor(self.grid.first(), 1)[1] - self.grid.first()[1];
-        let storey = rows << self.lattice.halving()[1];
         self.scene.has_air()
-            && self.any_way(add(self.offset_of(cell), [0, -floors * storey]), |end| {
-                let line = Climb { viewer: self, end, slabs: floors.abs(), up: floors > 0, storey };
-                self.faces(end) && line.may_find_air() && line.is_clear()
+            && self.any_way(self.offset_from_above(cell, floors), |end| {
+                self.faces(end) && self.walk(end, floors)
             })
     }
+
+    /// Whether the line is clear to the place that is so many `floors` above an offset.
+    #[inline(never)]
+    fn walk(&self, end: Offset, floors: i32) -> bool {
+        let (slabs, up, storey) = (floors.abs(), floors > 0, self.storey());
+        let line = Climb { viewer: self, end, slabs, up, storey };
+        line.may_find_air() && line.is_clear()
+    }
+
+    /// The offset in y from a cell to the one above it.
+    #[inline]
+    fn storey(&self) -> i32 {
+        let rows = self.grid.on_floor(self.grid.first(), 1)[1] - self.grid.first()[1];
+        rows << self.lattice.halving()[1]
+    }
+
+    /// The offset, as seen from above, of a cell that is so many `floors` above the viewer's.
+    #[inline]
+    fn offset_from_above(&self, cell: Cell, floors: i32) -> Offset {
+        add(self.offset_of(cell), [0, -floors * self.storey()])
+    }
+
+    /// The cells of a run on such a floor, with their offsets from above. The run must be less than
+    /// half way round a wrapped map from the viewer.
+    #[inline(always)]
+    fn offsets(&self, run: Run, floors: i32) -> impl Iterator<Item = (Cell, Offset)> + use<S> {
+        let [x, y] = self.shortest(self.offset_from_above(run.start(), floors));
+        let [across, down] = self.lattice.halving();
+        // Every other flat hex is half a row up or down from the first.
+        let zigzag = down as i32 * (1 - 2 * ((self.origin[1] + y) & 1));
+        run.cells().zip(0..).map(move |(cell, n)| (cell, [x + (n << across), y + (n & 1) * zigzag]))
+    }
+}
+
+/// How many of a line's `slabs` are behind it at a share of its length. At a slab it is either number.
+fn slabs_by(slabs: i32, part: i64, whole: i64) -> [i32; 2] {
+    let halves = 2 * i64::from(slabs) * part + whole;
+    [(halves - 1) / (2 * whole), halves / (2 * whole)].map(|slabs| slabs as i32)
+}
+
+/// Each cell that the line to `end` leaves, the side that it leaves by, and the slabs behind it there.
+fn crossings(
+    lattice: Lattice,
+    end: Offset,
+    slabs: i32,
+    is_clockwise: bool,
+) -> impl Iterator<Item = (Offset, usize, [i32; 2])> {
+    lattice.cells_along(end, is_clockwise).map(move |(offset, side)| {
+        let step = lattice.sides()[side];
+        let middle = lattice.dot(add(add(offset, offset), step), step);
+        (offset, side, slabs_by(slabs, middle, 2 * lattice.dot(end, step)))
+    })
 }
 
 /// The line from a viewer to a centre on another floor.
@@ -92,12 +177,6 @@ impl<S: Scene> Climb<'_, S> {
     /// The offset, in the frame, of a place on the floor that lies beyond so many slabs.
     fn beyond(&self, offset: Offset, slabs: i32) -> Offset {
         add(offset, [0, if self.up { slabs } else { -slabs } * self.storey])
-    }
-
-    /// How many slabs are behind the line at a share of its length. At a slab it is either number.
-    fn slabs_by(&self, part: i64, whole: i64) -> [i32; 2] {
-        let halves = 2 * i64::from(self.slabs) * part + whole;
-        [(halves - 1) / (2 * whole), halves / (2 * whole)].map(|slabs| slabs as i32)
     }
 
     fn is_air(&self, offset: Offset, slab: i32) -> bool {
@@ -134,7 +213,7 @@ impl<S: Scene> Climb<'_, S> {
         let back = sector.offset(Place { depth: -1, column: -1 });
         steps_to(end, lean).all(|(place, turns)| {
             let on_floors = |halves: i32| {
-                let slabs = self.slabs_by(halves.into(), (2 * end.depth).into());
+                let slabs = slabs_by(self.slabs, halves.into(), (2 * end.depth).into());
                 slabs.map(|slabs| self.beyond(sector.offset(place), slabs))
             };
             if place.depth < end.depth {
@@ -155,17 +234,16 @@ impl<S: Scene> Climb<'_, S> {
     /// Follows the line through every cell that it touches, for air and for thin walls. If it meets
     /// a slab just as it crosses a side, it may pass the slab in the cell before or the one after.
     fn passes_slabs(&self, is_clockwise: bool) -> bool {
-        let (viewer, lattice) = (self.viewer, self.viewer.lattice);
+        let viewer = self.viewer;
         // The numbers of slabs that the line may have behind it as it enters a cell.
         let mut entering = [Some(0), None];
         let can_pass = |entering: [Option<i32>; 2], offset, slabs| {
             let mut starts = entering.into_iter().flatten().filter(|&behind| behind <= slabs);
             starts.any(|behind| (behind..slabs).all(|slab| self.is_hole(offset, slab)))
         };
-        for (offset, side) in lattice.cells_along(self.end, is_clockwise) {
-            let step = lattice.sides()[side];
-            let middle = lattice.dot(add(add(offset, offset), step), step);
-            entering = self.slabs_by(middle, 2 * lattice.dot(self.end, step)).map(|slabs| {
+        for (offset, side, behind) in crossings(viewer.lattice, self.end, self.slabs, is_clockwise)
+        {
+            entering = behind.map(|slabs| {
                 let passes = can_pass(entering, offset, slabs)
                     && !viewer.has_thin_wall(self.beyond(offset, slabs), side);
                 passes.then_some(slabs)

@@ -47,6 +47,12 @@ impl Quadrant {
     pub(crate) const FIRST: Self = Self(0);
     pub(crate) const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
 
+    /// The quadrant that holds an offset. On an axis it is the one with positive coordinates.
+    #[inline(always)]
+    pub(crate) fn of([x, y]: Offset) -> Self {
+        Self(usize::from(x < 0) + 2 * usize::from(y < 0))
+    }
+
     #[inline(always)]
     pub(crate) fn index(self) -> usize {
         self.0 % 4
@@ -210,7 +216,7 @@ impl Lattice {
     /// Each sector that holds `offset`, with its place there. A cell on a spoke is in two.
     #[inline]
     pub(crate) fn places(self, offset: Offset) -> impl Iterator<Item = (Sector, Place)> {
-        let own = usize::from(offset[0] < 0) + 2 * usize::from(offset[1] < 0);
+        let Quadrant(own) = Quadrant::of(offset);
         let places = (0..8).map(move |number| {
             let sector = self.sectors(Quadrant(own ^ (number / 2)))[number % 2];
             // A step out and a step aside span one cell: an area of ±1, or of 2 half cells.

@@ -16,6 +16,7 @@
 use defilade_grid::{Footprint, Topology};
 
 use crate::cell_set::CellSet;
+use crate::floors::FloorScratch;
 use crate::lattice::Quadrant;
 use crate::loss::Loss;
 use crate::ray_table::{CENTER_BIT, MAX_DEPTH, RayTable, Rays};
@@ -34,7 +35,7 @@ pub(crate) struct Shadowcaster {
     barriers: Vec<shadowcast_bits::BarrierRow>,
     /// For each wedge and quadrant, the rays that are still clear at the end of the table.
     survivors: Vec<[Rays; 4]>,
-    own_floor: Footprint,
+    floors: FloorScratch,
 }
 
 impl Shadowcaster {
@@ -69,7 +70,7 @@ impl Shadowcaster {
             self.add_wall_faces(viewer, out);
         }
         if viewer.grid.floors() > 1 && viewer.scene.has_air() {
-            viewer.add_other_floors(out, &mut self.own_floor);
+            viewer.add_other_floors(out, &mut self.floors);
         }
     }
 

@@ -204,7 +204,7 @@ impl<'a, S: Scene> Viewer<'a, S> {
 
     /// The offset that leads to the same cell with the least gap on each axis.
     #[inline]
-    fn shortest(&self, offset: Offset) -> Offset {
+    pub(crate) fn shortest(&self, offset: Offset) -> Offset {
         let periods = self.periods();
         [0, 1].map(|axis| match periods[axis] {
             Some(period) if 2 * offset[axis].abs() > period => {
