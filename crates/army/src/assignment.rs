@@ -9,6 +9,7 @@ mod solver;
 mod spacing;
 
 use costs::{Costs, FORBIDDEN};
+use fearless_simd::dispatch;
 use hashbrown::HashMap;
 use spacing::SpacedSolver;
 
@@ -41,8 +42,8 @@ pub struct Assigner {
     /// The different points among the units' choices, and the index of each by its bits.
     spots: Vec<[f32; 2]>,
     spot_indices: HashMap<u64, u32>,
-    /// The spot of each choice, unit after unit.
-    choice_spots: Vec<u32>,
+    /// The spot and the cost of each choice, unit after unit.
+    pairs: Vec<(u32, f32)>,
     answer: Vec<Option<usize>>,
 }
 
@@ -73,14 +74,13 @@ impl Assigner {
         mut score: impl FnMut(usize, usize) -> f32,
     ) -> Result<&[Option<usize>], ArmyError> {
         check_problem(units, spots, spacing)?;
-        self.costs.reset(units, spots.len());
+        let matrix = self.costs.reset(units, spots.len());
         check_each("the units", 0..units, |unit| {
-            let row = self.costs.row_mut(unit);
-            for (spot, cost) in row[..spots.len()].iter_mut().enumerate() {
+            let row = matrix.row_mut(unit);
+            for (spot, cost) in row.iter_mut().enumerate() {
                 *cost = -score(unit, spot);
             }
             // Testing the whole row without a branch lets the loop be vectorised.
-            let is_sound = |cost: f32| (cost.abs() <= MAX_SCORE) | (cost == FORBIDDEN);
             if row.iter().fold(true, |all, &cost| all & is_sound(cost)) {
                 return Ok(());
             }
@@ -101,34 +101,34 @@ impl Assigner {
     ) -> Result<&[Option<usize>], ArmyError> {
         self.spots.clear();
         self.spot_indices.clear();
-        self.choice_spots.clear();
+        self.pairs.clear();
         check_each("the units", choices, |list| {
-            list.as_ref().iter().try_for_each(|&(point, score)| {
+            for &(point, score) in list.as_ref() {
                 // Adding 0 turns -0 into 0, so that equal points have equal bits.
                 let [x, y] = point.map(|part| u64::from((part + 0.0).to_bits()));
-                self.choice_spots.push(*self.spot_indices.entry(x << 32 | y).or_insert_with(
-                    || {
+                let spot = match self.spot_indices.get(&(x << 32 | y)) {
+                    Some(&spot) => spot,
+                    None => {
+                        check_point(point)?;
+                        self.spot_indices.insert(x << 32 | y, self.spots.len() as u32);
                         self.spots.push(point);
                         self.spots.len() as u32 - 1
-                    },
-                ));
-                check_point(point)?;
-                check_score(score)
-            })
+                    }
+                };
+                if !is_sound(-score) {
+                    check_score(score)?;
+                }
+                self.pairs.push((spot, -score));
+            }
+            Ok(())
         })?;
         check_problem(choices.len(), &self.spots, spacing)?;
-        self.costs.reset(choices.len(), self.spots.len());
-        let mut spots = self.choice_spots.iter();
-        for (unit, list) in choices.iter().enumerate() {
-            let row = self.costs.row_mut(unit);
-            for (&(_, score), &spot) in list.as_ref().iter().zip(&mut spots) {
-                row[spot as usize] = row[spot as usize].min(-score);
-            }
-        }
+        let lengths = choices.iter().map(|list| list.as_ref().len());
+        self.costs.set_lists(self.spots.len(), lengths, &self.pairs);
         let given = self.solver.solve(&self.costs, &self.spots, spacing);
         self.answer.clear();
         self.answer.extend(given.iter().zip(choices).enumerate().map(|(unit, (&spot, list))| {
-            let choice = (self.spots[spot?], -self.costs.row(unit)[spot?]);
+            let choice = (self.spots[spot?], -self.costs.get(unit, spot?));
             list.as_ref().iter().position(|&it| it == choice)
         }));
         Ok(&self.answer)
@@ -152,11 +152,18 @@ impl Assigner {
         let [from, to] = [points, spots].map(|list| centroid(list.iter().copied()));
         let is_square = points.len() == spots.len();
         let shift = [0, 1].map(|axis| if is_square { to[axis] - from[axis] } else { 0.0 });
-        self.assign(points.len(), spots, 0.0, move |unit, spot| {
-            let (from, to) = (points[unit], spots[spot]);
-            let (x, y) = (from[0] + shift[0] - to[0], from[1] + shift[1] - to[1]);
-            -(x * x + y * y)
-        })
+        check_problem(points.len(), spots, 0.0)?;
+        let matrix = self.costs.reset(points.len(), spots.len());
+        dispatch!(defilade_simd::level().token(), _simd => {
+            for (unit, point) in points.iter().enumerate() {
+                let from = [point[0] + shift[0], point[1] + shift[1]];
+                for (cost, to) in matrix.row_mut(unit).iter_mut().zip(spots) {
+                    let (x, y) = (from[0] - to[0], from[1] - to[1]);
+                    *cost = x * x + y * y;
+                }
+            }
+        });
+        Ok(self.solver.solve(&self.costs, spots, 0.0))
     }
 
     /// Whether the last answer is known to be the best there is. With no spacing it always is.
@@ -172,7 +179,11 @@ fn check_problem(units: usize, spots: &[[f32; 2]], spacing: f32) -> Result<(), A
     check_each("the spots", spots, |&spot| check_point(spot))
 }
 
-#[inline]
+#[inline(always)]
+fn is_sound(cost: f32) -> bool {
+    (cost.abs() <= MAX_SCORE) | (cost == FORBIDDEN)
+}
+
 fn check_score(score: f32) -> Result<(), ArmyError> {
     if score == -FORBIDDEN { Ok(()) } else { check_range("a score", score, -MAX_SCORE..=MAX_SCORE) }
 }

@@ -74,10 +74,12 @@ impl Formation {
         check_range("the spacing", spacing, MIN_DIVISOR..=MAX_NUMBER)?;
         let (origin, [x, y]) = self.axes()?;
         let (mut spots, mut tries) = (Vec::with_capacity(count), count * TRIES_PER_SPOT);
-        let mut rank = 0;
+        let (mut rank, mut has_fallen_short) = (0, false);
         while spots.len() < count && tries > 0 {
-            for [along, across] in self.rank(rank, spacing.into(), count - spots.len()).take(tries)
-            {
+            // A ring spreads its last few evenly, and so might try the same blocked angles for ever.
+            let wanted = if has_fallen_short { usize::MAX } else { count - spots.len() };
+            let tries_before = tries;
+            for [along, across] in self.rank(rank, spacing.into(), wanted).take(tries) {
                 let offset = [along * x - across * y, along * y + across * x];
                 let spot = [0, 1].map(|axis| (f64::from(origin[axis]) + offset[axis]) as f32);
                 tries -= 1;
@@ -86,6 +88,7 @@ impl Formation {
                     break;
                 }
             }
+            has_fallen_short |= tries_before - tries >= wanted;
             rank += 1;
         }
         Ok(spots)

@@ -13,6 +13,10 @@
 //!
 //! Both sides plan a step before either takes damage, so swapping the sides swaps the answer.
 
+mod targets;
+
+use targets::Targets;
+
 use crate::body::length;
 use crate::error::check_range;
 use crate::{ArmyError, Fighter, Weapon};
@@ -66,8 +70,11 @@ pub fn forecast(
 
     let [mut us, mut them] = [ours, theirs].map(Force::new);
     let (mut now, end) = (0.0, f64::from(seconds));
-    let mut least_step = us.lifetime(&them).min(them.lifetime(&us)) * LEAST_STEP;
+    let crowding = ((ours.len() + theirs.len()) as f64 / CROWD).clamp(1.0, MAX_CROWDING);
+    let mut least_step = us.lifetime(&them).min(them.lifetime(&us)) * LEAST_STEP * crowding;
     for _ in 0..MAX_STEPS {
+        us.list_living();
+        them.list_living();
         let next_event = us.plan(&them, now).min(them.plan(&us, now));
         if next_event == f64::INFINITY || now >= end {
             break;
@@ -94,6 +101,10 @@ pub fn forecast(
 /// A step runs to the next death or arrival, but lasts at least this share of the shortest time in
 /// which the fight could end. So a large fight takes no more steps than a middling one.
 const LEAST_STEP: f64 = 0.02;
+/// Among more fighters than this, each event matters less, and the least step grows with their
+/// number, up to so many times.
+const CROWD: f64 = 80.0;
+const MAX_CROWDING: f64 = 5.0;
 /// The least step grows by this factor each step, which bounds the work in a fight that drags on.
 const STEP_GROWTH: f64 = 1.01;
 /// No fight of a size that is allowed needs this many steps. It only ends an endless chase.
@@ -103,9 +114,9 @@ const RANGE_TOLERANCE: f64 = 1e-6;
 
 /// A fighter's choice of enemy and weapon.
 #[derive(Clone, Copy)]
-struct Aim {
+struct Aim<'a> {
     target: usize,
-    weapon: Weapon,
+    weapon: &'a Weapon,
     /// The health a second that it takes from the target, once in range.
     rate: f64,
     /// The gap between the two bodies, and the offset from its centre to the target's.
@@ -113,7 +124,7 @@ struct Aim {
     offset: [f64; 2],
 }
 
-impl Aim {
+impl Aim<'_> {
     fn is_in_range(&self) -> bool {
         self.gap <= f64::from(self.weapon.range) + RANGE_TOLERANCE
     }
@@ -128,23 +139,21 @@ impl Aim {
     }
 }
 
-/// An enemy's place, packed so that a search of all enemies reads little memory.
-struct Target {
-    index: usize,
-    point: [f64; 2],
-    radius: f64,
-}
-
 /// One side, as the fight goes on.
 struct Force<'a> {
     fighters: &'a [Fighter<'a>],
     health: Vec<f64>,
     points: Vec<[f64; 2]>,
     /// What each fighter does in this step: it fires if it is in range, and otherwise walks.
-    aims: Vec<Option<Aim>>,
+    aims: Vec<Option<Aim<'a>>>,
     has_fired: Vec<bool>,
     /// The soonest that an enemy could come in range of each. Until then it keeps its target.
     next_search: Vec<f64>,
+    /// Those who were alive at the start of the step, where they stood then.
+    living: Targets,
+    top_speed: f32,
+    /// Scratch: the health a second that each enemy is to lose.
+    incoming: Vec<f64>,
 }
 
 impl<'a> Force<'a> {
@@ -156,19 +165,19 @@ impl<'a> Force<'a> {
             aims: vec![None; fighters.len()],
             has_fired: vec![false; fighters.len()],
             next_search: vec![0.0; fighters.len()],
+            living: Targets::default(),
+            top_speed: fighters.iter().map(|it| it.speed).fold(0.0, f32::max),
+            incoming: Vec::new(),
         }
     }
 
-    /// The living.
-    fn targets(&self) -> Vec<Target> {
-        (0..self.health.len())
-            .filter(|&it| self.health[it] > 0.0)
-            .map(|it| self.target(it))
-            .collect()
-    }
-
-    fn target(&self, index: usize) -> Target {
-        Target { index, point: self.points[index], radius: self.fighters[index].body.radius.into() }
+    fn list_living(&mut self) {
+        self.living.clear();
+        for (index, fighter) in self.fighters.iter().enumerate() {
+            if self.health[index] > 0.0 {
+                self.living.push(index, fighter, self.points[index]);
+            }
+        }
     }
 
     /// How long this side would last if every enemy's every weapon hit it with its whole damage.
@@ -188,21 +197,19 @@ impl<'a> Force<'a> {
     /// Gives each fighter its aim, and returns the time until an enemy dies, or a fighter arrives or
     /// becomes ready. That is infinite if nobody can do anything.
     fn plan(&mut self, enemy: &Self, now: f64) -> f64 {
-        let targets = enemy.targets();
-        let top_speed = enemy.fighters.iter().map(|it| it.speed).fold(0.0, f32::max);
-        let mut incoming = vec![0.0; enemy.health.len()];
+        self.incoming.clear();
+        self.incoming.resize(enemy.health.len(), 0.0);
         let mut next_event = f64::INFINITY;
         for (index, fighter) in self.fighters.iter().enumerate() {
             let last = self.aims[index].take().filter(|aim| enemy.health[aim.target] > 0.0);
             if self.health[index] == 0.0 {
                 continue;
             }
-            let mut aim =
-                last.and_then(|aim| self.best_aim(index, enemy, &[enemy.target(aim.target)]));
+            let mut aim = last.and_then(|aim| self.follow(index, enemy, aim));
             if aim.is_none_or(|aim| !aim.is_in_range() && now >= self.next_search[index]) {
-                aim = self.best_aim(index, enemy, &targets);
+                aim = self.search(index, enemy);
                 let spare = aim.map_or(0.0, |aim| aim.gap - longest_range(fighter));
-                self.next_search[index] = now + spare / f64::from(fighter.speed + top_speed);
+                self.next_search[index] = now + spare / f64::from(fighter.speed + enemy.top_speed);
             }
             let Some(aim) = aim.filter(|aim| aim.is_in_range() || fighter.speed > 0.0) else {
                 continue;
@@ -212,8 +219,8 @@ impl<'a> Force<'a> {
             next_event = next_event.min(if wait > 0.0 {
                 wait
             } else if aim.is_in_range() {
-                incoming[aim.target] += aim.rate;
-                enemy.health[aim.target] / incoming[aim.target]
+                self.incoming[aim.target] += aim.rate;
+                enemy.health[aim.target] / self.incoming[aim.target]
             } else {
                 let closing = fighter.speed + enemy.fighters[aim.target].speed;
                 (aim.gap - f64::from(aim.weapon.range)) / f64::from(closing)
@@ -222,36 +229,58 @@ impl<'a> Force<'a> {
         next_event
     }
 
-    /// A fighter's best aim among some enemies, or `None` if it can hurt none of them.
-    fn best_aim(&self, index: usize, enemy: &Self, targets: &[Target]) -> Option<Aim> {
-        let (fighter, [x, y]) = (&self.fighters[index], self.points[index]);
-        let radius = f64::from(fighter.body.radius);
-        let (mut best, mut gap_to_beat): (Option<Aim>, _) = (None, f64::INFINITY);
-        for &Target { index: target, point, radius: target_radius } in targets {
-            let (dx, dy, radii) = (point[0] - x, point[1] - y, radius + target_radius);
-            if dx * dx + dy * dy > (gap_to_beat + radii) * (gap_to_beat + radii) {
-                continue;
+    /// A fighter's best aim among all enemies, or `None` if it can hurt none of them.
+    fn search(&self, index: usize, enemy: &Self) -> Option<Aim<'a>> {
+        let fighter = &self.fighters[index];
+        best(fighter.weapons.iter().filter_map(|weapon| {
+            let nearest = enemy.living.nearest(self.points[index], fighter.body.radius, weapon)?;
+            // A weapon whose only damage is its bonus may do nothing to the nearest.
+            self.aim(index, weapon, enemy, nearest).or_else(|| {
+                let living = enemy.living.fighters.iter().filter(|&&it| enemy.health[it] > 0.0);
+                best(living.filter_map(|&target| self.aim(index, weapon, enemy, target)))
+            })
+        }))
+    }
+
+    /// A fighter's aim at the target of its last step, now that both may have moved.
+    #[inline]
+    fn follow(&self, index: usize, enemy: &Self, last: Aim<'a>) -> Option<Aim<'a>> {
+        match self.fighters[index].weapons {
+            [weapon] => {
+                let (gap, offset) = self.gap(index, enemy, last.target);
+                (gap >= f64::from(weapon.min_range)).then_some(Aim { gap, offset, ..last })
             }
-            let (other, gap) = (&enemy.fighters[target], (length([dx, dy]) - radii).max(0.0));
-            for &weapon in fighter.weapons.iter().filter(|it| gap >= f64::from(it.min_range)) {
-                // What the last shot wastes is spread over all the shots that the kill takes.
-                let shots =
-                    libm::ceil(f64::from(other.health) / f64::from(other.damage_from(&weapon)));
-                let rate = f64::from(other.health) / (shots * f64::from(weapon.cooldown));
-                let aim = Aim { target, weapon, rate, gap, offset: [dx, dy] };
-                if rate > 0.0 && best.is_none_or(|best| aim.is_better_than(&best)) {
-                    gap_to_beat =
-                        if aim.is_in_range() { gap } else { gap.max(longest_range(fighter)) };
-                    best = Some(aim);
-                }
-            }
+            all => best(all.iter().filter_map(|it| self.aim(index, it, enemy, last.target))),
         }
-        best
+    }
+
+    /// `None` if the weapon cannot hurt the target, or that is too near.
+    #[inline]
+    fn aim(
+        &self,
+        index: usize,
+        weapon: &'a Weapon,
+        enemy: &Self,
+        target: usize,
+    ) -> Option<Aim<'a>> {
+        let (other, (gap, offset)) = (&enemy.fighters[target], self.gap(index, enemy, target));
+        // What the last shot wastes is spread over all the shots that the kill takes.
+        let shots = libm::ceil(f64::from(other.health) / f64::from(other.damage_from(weapon)));
+        let rate = f64::from(other.health) / (shots * f64::from(weapon.cooldown));
+        let aim = Aim { target, weapon, rate, gap, offset };
+        (rate > 0.0 && gap >= f64::from(weapon.min_range)).then_some(aim)
+    }
+
+    /// The gap between a fighter and an enemy, and the offset between their centres.
+    #[inline]
+    fn gap(&self, index: usize, enemy: &Self, target: usize) -> (f64, [f64; 2]) {
+        let offset = [0, 1].map(|axis| enemy.points[target][axis] - self.points[index][axis]);
+        let radii = [self.fighters[index].body, enemy.fighters[target].body].map(|it| it.radius);
+        ((length(offset) - f64::from(radii[0]) - f64::from(radii[1])).max(0.0), offset)
     }
 
     /// Those who are in range fire for one step. One whose target dies goes on to the next.
     fn fire(&mut self, enemy: &mut Self, step: f64) {
-        let mut targets = enemy.targets();
         for index in 0..self.aims.len() {
             let Some(mut aim) = self.aims[index].filter(Aim::is_in_range) else { continue };
             // A real weapon fires at the start of each cooldown, so on average it is half a shot
@@ -268,10 +297,10 @@ impl<'a> Force<'a> {
                     break;
                 }
                 if std::mem::take(health) > 0.0 {
-                    targets.retain(|target| target.index != aim.target);
+                    enemy.living.remove(aim.target);
                 }
                 time = (time - to_kill).max(0.0);
-                let next = self.best_aim(index, enemy, &targets).filter(Aim::is_in_range);
+                let next = self.search(index, enemy).filter(Aim::is_in_range);
                 let Some(next) = next else { break };
                 (aim, self.aims[index]) = (next, Some(next));
             }
@@ -294,6 +323,11 @@ impl<'a> Force<'a> {
             self.points[index] = [x + aim.offset[0] * share, y + aim.offset[1] * share];
         }
     }
+}
+
+#[inline]
+fn best<'a>(aims: impl Iterator<Item = Aim<'a>>) -> Option<Aim<'a>> {
+    aims.reduce(|best, aim| if aim.is_better_than(&best) { aim } else { best })
 }
 
 fn longest_range(fighter: &Fighter<'_>) -> f64 {

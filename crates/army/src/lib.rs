@@ -10,6 +10,7 @@ mod fighter;
 mod focus_fire;
 mod formation;
 mod lanchester;
+mod least;
 mod obstacle;
 mod scouting;
 mod spotter;

@@ -28,7 +28,7 @@ pub struct Weapon {
     /// Bits of the targets' [attributes](crate::Fighter::attributes).
     pub bonus_against: u32,
     /// A bit for each class that it can hit.
-    targets: u8,
+    pub(crate) targets: u8,
 }
 
 impl Weapon {

@@ -18,7 +18,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16};
 
 use super::auction::Auction;
-use super::costs::{Costs, FORBIDDEN, LANES, Least, cheapest};
+use super::costs::{Costs, FORBIDDEN, Matrix};
+use crate::least::{LANES, Least};
 
 /// Below this size, an auction costs more than it saves.
 const LEAST_AUCTION: usize = 48;
@@ -48,7 +49,14 @@ pub(super) struct Solver {
     cheapest_free: Vec<(f32, usize)>,
     /// For each taken column, its index in the whole matrix and the row that holds it.
     taken: Vec<(usize, usize)>,
-    taken_costs: Costs,
+    /// For each column, its number if it is taken, and otherwise one more than any can be.
+    numbers: Vec<usize>,
+    /// The costs of the taken columns, with one to spare. A row is brought up to date when visited.
+    taken_costs: Matrix,
+    /// For each row, how many of the taken columns it has there.
+    packed: Vec<usize>,
+    /// The rows in the order that they join.
+    order: Vec<usize>,
     prices: Vec<f32>,
     /// Dijkstra's tentative distances, and a copy of the prices. In both, a column that has been
     /// settled is [`FORBIDDEN`], which keeps it out of the search without a branch.
@@ -68,61 +76,64 @@ impl Solver {
         };
         reset(&mut self.free_prices);
         let uses_all = costs.rows == costs.columns && !(0..costs.columns).any(&excluded);
-        if uses_all && costs.rows >= LEAST_AUCTION {
-            self.auction.run(costs, &mut self.free_prices);
+        if let Some(matrix) = costs.matrix().filter(|_| uses_all && costs.rows >= LEAST_AUCTION) {
+            self.auction.run(matrix, &mut self.free_prices[..costs.columns]);
         }
         let dearest =
             self.free_prices.iter().filter(|it| it.is_finite()).fold(0.0, |a: f32, &b| a.max(b));
-        self.match_all(costs);
+        self.match_all(costs, dearest > 0.0);
         // A few huge costs make huge prices, in whose rounding the other costs are lost.
         reset(&mut self.free_prices);
         if dearest > 0.0 && dearest > GREATEST_PRICE_RATIO * self.median_regret(costs) {
-            self.match_all(costs);
+            self.match_all(costs, false);
         }
     }
 
     /// The median of how much more each row's match costs than its cheapest column does.
     fn median_regret(&mut self, costs: &Costs) -> f32 {
         let regret = |&(column, row): &(usize, usize)| {
-            costs.row(row)[column] - costs.cheapest(row, &self.free_prices).0
+            costs.get(row, column) - costs.cheapest(row, &self.free_prices).0
         };
         self.distances.clear();
         self.distances.extend(self.taken.iter().map(regret));
         *self.distances.select_nth_unstable_by(self.taken.len() / 2, f32::total_cmp).1
     }
 
-    fn match_all(&mut self, costs: &Costs) {
-        self.cheapest_free.clear();
+    fn match_all(&mut self, costs: &Costs, has_prices: bool) {
+        let most = costs.rows.min(costs.columns);
+        let spare = most.next_multiple_of(LANES);
         self.taken.clear();
-        self.taken_costs.reset(costs.rows, costs.rows.min(costs.columns));
-        self.prices.clear();
-        self.prices.resize(self.taken_costs.stride(), 0.0);
+        self.taken_costs.reset(costs.rows, spare + 1);
+        refill(&mut self.numbers, costs.columns, spare);
+        refill(&mut self.packed, costs.rows, 0);
+        refill(&mut self.prices, spare, 0.0);
+        self.cheapest_free.clear();
+        self.cheapest_free.extend((0..costs.rows).map(|it| costs.cheapest(it, &self.free_prices)));
+        self.order.clear();
+        self.order.extend(0..costs.rows);
+        if !has_prices {
+            // Where rows rate columns alike, chains are shortest if those with poor choices go first.
+            let least = |&row: &usize| self.cheapest_free[row].0 + 0.0;
+            self.order.sort_unstable_by(|a, b| least(b).total_cmp(&least(a)).then(a.cmp(b)));
+        }
         dispatch!(defilade_simd::level().token(), simd => {
-            for row in 0..costs.rows {
-                self.add_row(simd, costs, row);
+            for place in 0..costs.rows {
+                self.add_row(simd, costs, self.order[place]);
             }
         });
-        self.matches.clear();
-        self.matches.resize(costs.rows, None);
+        refill(&mut self.matches, costs.rows, None);
         self.taken.iter().for_each(|&(column, row)| self.matches[row] = Some(column));
     }
 
     #[inline(always)]
     fn add_row<S: Simd>(&mut self, simd: S, costs: &Costs, row: usize) {
-        let whole_row = costs.row(row);
-        self.cheapest_free.push(cheapest(simd, whole_row, &self.free_prices));
-        for (cost, &(column, _)) in self.taken_costs.row_mut(row).iter_mut().zip(&self.taken) {
-            *cost = whole_row[column];
-        }
         let (length, last) = self.search(simd, costs, row);
         if let Some(last) = last {
             let holder = self.visits[last].row;
             let (column, place) = (self.cheapest_free[holder].1, self.taken.len());
             self.prices[place] = std::mem::replace(&mut self.free_prices[column], FORBIDDEN);
             self.taken.push((column, holder));
-            for earlier in 0..=row {
-                self.taken_costs.row_mut(earlier)[place] = costs.row(earlier)[column];
-            }
+            self.numbers[column] = place;
             self.augment(last, length);
         } else {
             let chain_cost = |visit: &usize| self.visits[*visit].chain_cost;
@@ -138,17 +149,17 @@ impl Solver {
     #[inline(always)]
     fn search<S: Simd>(&mut self, simd: S, costs: &Costs, row: usize) -> (f32, Option<usize>) {
         let width = self.taken.len().next_multiple_of(LANES);
-        self.distances.clear();
-        self.distances.resize(width, FORBIDDEN);
+        refill(&mut self.distances, width, FORBIDDEN);
         self.open_prices.clear();
         self.open_prices.extend(&self.prices[..width]);
         self.visits.clear();
         let mut visit = Visit { row, held: 0, distance: 0.0, chain_cost: 0.0 };
         let mut best = (FORBIDDEN, None);
+        self.pack(costs, row);
         loop {
             let free = &mut self.cheapest_free[visit.row];
             if visit.chain_cost + free.0 < best.0 && self.free_prices[free.1] == FORBIDDEN {
-                *free = cheapest(simd, costs.row(visit.row), &self.free_prices);
+                *free = costs.cheapest(visit.row, &self.free_prices);
             }
             if visit.chain_cost + free.0 < best.0 {
                 best = (visit.chain_cost + free.0, Some(self.visits.len()));
@@ -162,8 +173,28 @@ impl Solver {
             }
             (self.distances[held], self.open_prices[held]) = (FORBIDDEN, FORBIDDEN);
             let row = self.taken[held].1;
+            self.pack(costs, row);
             let chain_cost = distance - (self.taken_costs.row(row)[held] + self.prices[held]);
             visit = Visit { row, held, distance, chain_cost };
+        }
+    }
+
+    /// Brings a row's costs of the taken columns up to date.
+    #[inline(always)]
+    fn pack(&mut self, costs: &Costs, row: usize) {
+        let known = std::mem::replace(&mut self.packed[row], self.taken.len());
+        if known == self.taken.len() {
+            return;
+        }
+        let packed = self.taken_costs.row_mut(row);
+        if let Some(matrix) = costs.matrix() {
+            let (whole, new) =
+                (matrix.row(row), packed[known..].iter_mut().zip(&self.taken[known..]));
+            new.for_each(|(cost, &(column, _))| *cost = whole[column]);
+        }
+        // The costs of columns that are not taken go to the spare place, which saves a branch.
+        for &(column, cost) in costs.list(row).unwrap_or_default() {
+            packed[self.numbers[column as usize]] = cost;
         }
     }
 
@@ -188,6 +219,11 @@ impl Solver {
             self.prices[visit.held] += length - visit.distance;
         }
     }
+}
+
+fn refill<V: Copy>(list: &mut Vec<V>, length: usize, value: V) {
+    list.clear();
+    list.resize(length, value);
 }
 
 /// Lowers each distance to `costs[i] + prices[i] + base`. Returns the least, and an index that has it.

@@ -17,6 +17,10 @@ const SEARCH_WORK: usize = 400_000;
 #[derive(Clone, Debug, Default)]
 pub(super) struct SpacedSolver {
     solver: Solver,
+    /// The costs of the spots that the greedy pass has kept.
+    kept_costs: Costs,
+    /// The x and the y of each spot, apart so that vectors can load them.
+    axes: [Vec<f32>; 2],
     /// For each spot, how many reasons there are not to use it.
     exclusions: Vec<u32>,
     /// For each spot, [`FORBIDDEN`] once the greedy pass has kept or excluded it, and 0 until then.
@@ -48,7 +52,7 @@ impl Problem<'_> {
     /// How many units an assignment leaves out, and its total cost. Less is better.
     fn rate(&self, matches: &[Option<usize>]) -> (usize, f64) {
         matches.iter().enumerate().fold((0, 0.0), |(left_out, total), (unit, spot)| match spot {
-            Some(spot) => (left_out, total + f64::from(self.costs.row(unit)[*spot])),
+            Some(spot) => (left_out, total + f64::from(self.costs.get(unit, *spot))),
             None => (left_out + 1, total),
         })
     }
@@ -65,10 +69,12 @@ impl SpacedSolver {
         self.gave_up = false;
         self.exclusions.clear();
         self.exclusions.resize(spots.len(), 0);
+        let mut kept = costs;
         if spacing > 0.0 {
             self.pick_greedily(problem);
+            kept = costs.narrowed(&mut self.kept_costs, |spot| self.exclusions[spot] == 0);
         }
-        self.solver.solve(costs, |spot| self.exclusions[spot] > 0);
+        self.solver.solve(kept, |spot| self.exclusions[spot] > 0);
         self.best.clone_from(&self.solver.matches);
         if self.exclusions.iter().any(|&count| count > 0) {
             self.exclusions.fill(0);
@@ -87,6 +93,10 @@ impl SpacedSolver {
     /// then the spots that clash with none of those are kept, from the best.
     fn pick_greedily(&mut self, problem: Problem<'_>) {
         let Problem { costs, spots, .. } = problem;
+        for (axis, along) in self.axes.iter_mut().enumerate() {
+            along.clear();
+            along.extend(spots.iter().map(|spot| spot[axis]));
+        }
         self.exclusions.fill(1);
         self.decided.clear();
         self.decided.resize(costs.stride(), 0.0);
@@ -95,9 +105,7 @@ impl SpacedSolver {
         self.order.clear();
         for unit in 0..costs.rows {
             self.order.push((costs.cheapest(unit, &self.decided).0, unit));
-            for (least, &cost) in self.least_costs.iter_mut().zip(costs.row(unit)) {
-                *least = if cost < *least { cost } else { *least };
-            }
+            costs.lower_to_row(unit, &mut self.least_costs);
         }
         self.sort_order();
         for place in 0..self.order.len() {
@@ -124,8 +132,8 @@ impl SpacedSolver {
     fn keep(&mut self, problem: Problem<'_>, spot: usize) {
         let center = problem.spots[spot];
         dispatch!(defilade_simd::level().token(), _simd => {
-            for (decided, &other) in self.decided.iter_mut().zip(problem.spots) {
-                *decided += if problem.clash(center, other) { FORBIDDEN } else { 0.0 };
+            for ((decided, &x), &y) in self.decided.iter_mut().zip(&self.axes[0]).zip(&self.axes[1]) {
+                *decided += if problem.clash(center, [x, y]) { FORBIDDEN } else { 0.0 };
             }
         });
         (self.decided[spot], self.exclusions[spot]) = (FORBIDDEN, 0);

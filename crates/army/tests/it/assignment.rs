@@ -102,6 +102,34 @@ fn large_groups_get_the_best_total_at_every_simd_level() {
 }
 
 #[test]
+fn short_lists_of_choices_get_the_best_total() {
+    /// A pair that is not listed costs more than all listed ones could make up for.
+    const UNLISTED: i64 = -1_000_000;
+    let (mut rng, mut assigner) = (Rng::with_seed(25), Assigner::new());
+    for (units, count, each, spacing) in [(120, 300, 9, 0.0), (90, 90, 3, 0.0), (50, 60, 6, 1.5)] {
+        let spots: Vec<_> = (0..count as u16).map(|it| [f32::from(it), 0.0]).collect();
+        // Some lists hold a spot twice.
+        let mut list =
+            |_| Vec::from_iter((0..each).map(|_| (spots[rng.usize(..count)], rng.i8(..).into())));
+        let choices: Vec<Vec<(_, f32)>> = (0..units).map(&mut list).collect();
+        let answer = assigner.assign_choices(&choices, spacing).unwrap().iter().zip(&choices);
+        let given: Vec<_> = answer.filter_map(|(&it, list)| Some(list[it?])).collect();
+        let mut places: Vec<_> = given.iter().map(|it| it.0[0] as usize).collect();
+        places.sort_unstable();
+        assert!(places.windows(2).all(|it| it[1] - it[0] > spacing as usize));
+
+        // With spacing, it is the best among the spots that it used.
+        let matrix = Matrix::from_fn(units, count, |(unit, spot)| {
+            let listed = choices[unit].iter().filter(|it| it.0 == spots[spot]);
+            let best = listed.map(|it| it.1 as i64).max();
+            best.filter(|_| spacing == 0.0 || places.contains(&spot)).unwrap_or(UNLISTED)
+        });
+        let total: i64 = given.iter().map(|it| it.1 as i64).sum();
+        assert_eq!(total + UNLISTED * (units - given.len()) as i64, kuhn_munkres(&matrix).0);
+    }
+}
+
+#[test]
 fn huge_penalties_do_not_drown_small_scores() {
     let (mut rng, spots) = (Rng::with_seed(27), [[0.0; 2]; 64]);
     for share in [0.0, 0.02, 0.6] {

@@ -3,7 +3,7 @@
 use defilade_army::{Fighter, Side, Weapon, forecast};
 use fastrand::Rng;
 
-use crate::simulation::{any_fight, play, unit};
+use crate::simulation::{Doctrine, any_fight, play, unit};
 
 const FOREVER: f32 = f32::INFINITY;
 const MARINE: usize = 0;
@@ -18,14 +18,18 @@ fn block(kind: usize, count: u8, x: f32) -> Vec<Fighter<'static>> {
         .collect()
 }
 
-#[test]
-fn it_names_the_winner_of_nine_fights_in_ten() {
+/// Plays 1,000 fights in which each side has one of these doctrines, and checks the forecasts.
+fn check_against(doctrines: &[Doctrine]) {
     let seed = std::env::var("PROPTEST_RNG_SEED").map_or(2, |seed| seed.parse().unwrap());
     let mut rng = Rng::with_seed(seed);
     let (mut fights, mut right, mut error) = (0, [0; 3], 0.0);
     while fights < 1000 {
         let armies = any_fight(&mut rng);
-        let Some((winner, left)) = play(&mut rng, &armies) else { continue };
+        let chosen = [(); 2].map(|()| match *doctrines {
+            [only] => only,
+            _ => doctrines[rng.usize(..doctrines.len())],
+        });
+        let Some((winner, left)) = play(&mut rng, &armies, chosen) else { continue };
         let expected = forecast(&armies[0], &armies[1], FOREVER).unwrap();
         let by = |measure: fn(&[Fighter<'_>]) -> f32| {
             Some(if measure(&armies[0]) >= measure(&armies[1]) { Side::Ours } else { Side::Theirs })
@@ -41,8 +45,20 @@ fn it_names_the_winner_of_nine_fights_in_ten() {
         error += (expected.margin - if winner == Side::Ours { left } else { -left }).abs() / 1000.0;
         fights += 1;
     }
-    println!("forecast, heads, health × damage: {right:?} of 1000; the margin is off by {error}");
+    println!(
+        "{doctrines:?}: forecast, heads, health × damage: {right:?} of 1000; the margin is off by {error}"
+    );
     assert!(right[0] >= 900 && error < 0.15, "{right:?}, {error}");
+}
+
+#[test]
+fn it_names_the_winner_of_nine_fights_in_ten() {
+    check_against(&[Doctrine::Nearest]);
+}
+
+#[test]
+fn it_does_so_too_where_units_pick_targets_in_other_ways() {
+    check_against(&[Doctrine::Any, Doctrine::Weakest, Doctrine::Deadliest]);
 }
 
 #[test]

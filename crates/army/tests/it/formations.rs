@@ -57,3 +57,9 @@ fn spots_are_always_spaced_and_allowed() {
         }
     }
 }
+
+#[test]
+fn a_ring_that_a_wall_runs_through_is_filled() {
+    let ring = Formation::Ring { center: [15.0, 10.0], radius: 3.0 };
+    assert_eq!(ring.spots(12, 1.0, |[x, _]| (x - 15.5).abs() >= 0.9).unwrap().len(), 12);
+}

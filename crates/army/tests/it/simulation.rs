@@ -1,7 +1,7 @@
 //! A small RTS that plays fights out, to judge forecasts by.
 //!
 //! It shares no logic with the crate, and only reads the fields of its fighters. Units move on a
-//! plane, jostle each other, keep their targets, and fire whole shots that may overkill.
+//! plane, jostle each other, pick targets by a [`Doctrine`], and fire whole shots that may overkill.
 
 use defilade_army::{Body, Fighter, Side, Weapon};
 use defilade_grid::Class;
@@ -68,7 +68,21 @@ pub(crate) fn any_fight(rng: &mut Rng) -> [Vec<Fighter<'static>>; 2] {
     })
 }
 
+/// Which of the enemies in range a side's units shoot. With none in range, they walk at the nearest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Doctrine {
+    /// The nearest, until it dies or leaves. The forecast assumes this one.
+    Nearest,
+    /// Any, until it dies or leaves.
+    Any,
+    /// For each shot, the one with least health.
+    Weakest,
+    /// For each shot, the one that deals most damage for its health.
+    Deadliest,
+}
+
 struct Soldier {
+    doctrine: Doctrine,
     unit: Fighter<'static>,
     side: usize,
     reload: f32,
@@ -91,8 +105,19 @@ fn shift(unit: &mut Fighter<'_>, to: [f32; 2], length: f32) {
 }
 
 /// The winner, with the share of its health that is left. `None` if there is none in two minutes.
-pub(crate) fn play(rng: &mut Rng, armies: &[Vec<Fighter<'static>>; 2]) -> Option<(Side, f32)> {
-    let soldier = |side, unit| Soldier { unit, side, reload: 0.0, target: None, is_moving: false };
+pub(crate) fn play(
+    rng: &mut Rng,
+    armies: &[Vec<Fighter<'static>>; 2],
+    doctrines: [Doctrine; 2],
+) -> Option<(Side, f32)> {
+    let soldier = |side: usize, unit| Soldier {
+        doctrine: doctrines[side],
+        unit,
+        side,
+        reload: 0.0,
+        target: None,
+        is_moving: false,
+    };
     let mut all: Vec<_> =
         (0..2).flat_map(|side| armies[side].iter().map(move |&it| soldier(side, it))).collect();
     for _ in 0..(120.0 / TICK) as u32 {
@@ -121,8 +146,19 @@ fn act(rng: &mut Rng, all: &mut [Soldier], living: &[usize], me: usize) -> Optio
         (target.health > 0.0 && gap >= weapon.min_range).then_some((other, weapon, gap))
     };
     let kept = all[me].target.and_then(weapon_for).filter(|(_, weapon, gap)| *gap <= weapon.range);
-    let found = kept.or_else(|| {
-        let key = |&(_, weapon, gap): &(_, &Weapon, f32)| (gap > weapon.range, gap.to_bits());
+    let doctrine = all[me].doctrine;
+    let is_loyal = matches!(doctrine, Doctrine::Nearest | Doctrine::Any) || all[me].reload > TICK;
+    let found = kept.filter(|_| is_loyal).or_else(|| {
+        let key = |&(other, weapon, gap): &(usize, &Weapon, f32)| {
+            let (target, is_far) = (&all[other].unit, gap > weapon.range);
+            let rank = match if is_far { Doctrine::Nearest } else { doctrine } {
+                Doctrine::Nearest => gap,
+                Doctrine::Any => rng.f32(),
+                Doctrine::Weakest => target.health,
+                Doctrine::Deadliest => target.health / target.worth,
+            };
+            (is_far, rank.to_bits())
+        };
         living.iter().filter_map(|&other| weapon_for(other)).min_by_key(key)
     });
     all[me].reload = all[me].reload.max(0.0) - TICK;

@@ -1,0 +1,36 @@
+//! The least of a list of numbers, and where it is, a vector at a time.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, u32x16};
+
+pub(crate) const LANES: usize = 16;
+
+/// The running minimum of each lane, with the index of the vector that it came from.
+pub(crate) struct Least<S: Simd> {
+    values: f32x16<S>,
+    vectors: u32x16<S>,
+    count: u32x16<S>,
+}
+
+impl<S: Simd> Least<S> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S) -> Self {
+        let zero = u32x16::splat(simd, 0);
+        Self { values: f32x16::splat(simd, f32::INFINITY), vectors: zero, count: zero }
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(&mut self, values: f32x16<S>) {
+        self.vectors = values.simd_lt(self.values).select(self.count, self.vectors);
+        self.values = self.values.min(values);
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    pub(crate) fn finish(self) -> (f32, usize) {
+        let least = self.values.reduce_min();
+        let lane = self.values.simd_eq(least).to_bitmask().trailing_zeros() as usize % LANES;
+        // Levels differ on which of 0 and -0 is the lesser, and adding 0 makes them agree.
+        (least + 0.0, self.vectors.as_slice()[lane] as usize * LANES + lane)
+    }
+}
