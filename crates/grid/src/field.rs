@@ -1,5 +1,7 @@
 //! A value for each cell.
 
+mod restore;
+
 use std::fmt;
 
 use crate::log::Log;

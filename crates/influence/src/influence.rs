@@ -256,7 +256,7 @@ impl<T: Topology> Clone for Influence<T> {
         } = self;
         (*overlap, *tag, *seen) = (source.overlap, source.tag, source.seen);
         context.clone_from(&source.context);
-        field.clone_from(&source.field);
+        field.restore(&source.field);
         sources.clone_from(&source.sources);
         pending.clone_from(&source.pending);
         retired.clone_from(&source.retired);

@@ -2,8 +2,13 @@
 //!
 //! Each cell counts the viewers that see it. Only where a count leaves 0 or reaches it does anything
 //! else change.
+//!
+//! Few cells do so in a frame, so a restore copies only the blocks of cells that differ. Each write
+//! gives the blocks that it touches a version that no other write of any view has. Invariant: two
+//! views of one frame are equal in each block whose versions are equal.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use defilade_grid::{Cell, Field, Footprint, Frame, Mix};
@@ -11,17 +16,24 @@ use defilade_grid::{Cell, Field, Footprint, Frame, Mix};
 use super::viewer_counts::ViewerCounts;
 use super::{Knowledge, Sighting};
 
+/// How many slots share a version.
+const BLOCK: usize = 16;
+
 pub(super) struct FactionView {
     counts: ViewerCounts,
     /// A bit for each cell that has ever been seen.
     explored: Vec<u64>,
     /// When each cell last came into sight or left it, in nanoseconds. 0 if it is unknown.
-    since: Field<u64>,
+    since: Vec<u64>,
     pub(super) visible: Field,
     /// The [`Derived`] fields. Each is made when it is first read, and kept up from then on.
     derived: [OnceLock<Field>; 3],
+    /// For each block, its version: 0 until it is first written.
+    versions: Vec<u64>,
     /// Scratch: the cells that came into sight or left it.
     flipped: Footprint,
+    /// Scratch: the blocks that a restore copies.
+    differing: Vec<usize>,
 }
 
 /// A field that follows from the rest of a view.
@@ -52,15 +64,27 @@ fn seconds(nanoseconds: u64) -> f32 {
     Duration::from_nanos(nanoseconds).as_secs_f32()
 }
 
+fn new_version() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+fn copy_blocks<V: Copy>(blocks: &[usize], to: &mut [V], from: &[V]) {
+    let (to, from) = (to.as_chunks_mut::<BLOCK>().0, from.as_chunks().0);
+    blocks.iter().for_each(|&block| to[block] = from[block]);
+}
+
 impl FactionView {
     pub(super) fn new(frame: Frame) -> Self {
         Self {
             counts: ViewerCounts::new(frame),
             explored: vec![0; frame.slots().div_ceil(64)],
-            since: Field::new(frame),
+            since: vec![0; frame.slots()],
             visible: Field::new(frame),
             derived: Default::default(),
+            versions: vec![0; frame.slots() / BLOCK],
             flipped: Footprint::new(),
+            differing: Vec::new(),
         }
     }
 
@@ -74,10 +98,11 @@ impl FactionView {
 
     /// Notes that some cells came into sight, or left it, at `time`.
     pub(super) fn write(&mut self, cells: &Footprint, is_visible: bool, time: u64) {
-        let Some(patch) = cells.bounds(self.since.frame()) else { return };
-        let (since, visible) = (self.since.edit(patch), self.visible.edit(patch));
+        let Some(patch) = cells.bounds(self.visible.frame()) else { return };
+        let (visible, version) = (self.visible.edit(patch), new_version());
         for cell in cells.cells() {
-            since[cell.index()] = time;
+            self.versions[cell.index() / BLOCK] = version;
+            self.since[cell.index()] = time;
             visible[cell.index()] = is_visible.into();
             self.explored[cell.index() / 64] |= 1 << (cell.index() % 64);
         }
@@ -104,7 +129,7 @@ impl FactionView {
 
     /// When a cell last came into sight or left it.
     pub(super) fn since(&self, cell: Cell) -> u64 {
-        self.since.get(cell)
+        self.since[cell.index()]
     }
 
     /// A channel at the time `now`. `ones` gives a field that is 1 on the map.
@@ -131,7 +156,7 @@ impl FactionView {
 
     fn derived(&self, derived: Derived) -> &Field {
         self.derived[derived as usize].get_or_init(|| {
-            let mut field = Field::new(self.since.frame());
+            let mut field = Field::new(self.visible.frame());
             let values = field.edit_all();
             for (word, mut bits) in self.explored.iter().copied().enumerate() {
                 while bits != 0 {
@@ -154,18 +179,33 @@ impl Clone for FactionView {
             since: self.since.clone(),
             visible: self.visible.clone(),
             derived: self.derived.clone(),
+            versions: self.versions.clone(),
+            differing: Vec::new(),
             flipped: Footprint::new(),
         }
     }
 
     fn clone_from(&mut self, source: &Self) {
+        if self.visible.frame() != source.visible.frame() {
+            *self = source.clone();
+            return;
+        }
         self.counts.clone_from(&source.counts);
         self.explored.clone_from(&source.explored);
-        self.since.clone_from(&source.since);
-        self.visible.clone_from(&source.visible);
+        // Blocks differ unpredictably, so they are listed without a branch.
+        self.differing.resize(self.versions.len(), 0);
+        let mut count = 0;
+        for (block, (own, &theirs)) in self.versions.iter_mut().zip(&source.versions).enumerate() {
+            self.differing[count] = block;
+            count += usize::from(std::mem::replace(own, theirs) != theirs);
+        }
+        let blocks = &self.differing[..count];
+        copy_blocks(blocks, &mut self.since, &source.since);
+        let copy = |to: &mut [f32], from: &[f32]| copy_blocks(blocks, to, from);
+        self.visible.restore_by(&source.visible, copy);
         for (own, theirs) in self.derived.iter_mut().zip(&source.derived) {
             match (own.get_mut(), theirs.get()) {
-                (Some(own), Some(theirs)) => own.clone_from(theirs),
+                (Some(own), Some(theirs)) => own.restore_by(theirs, copy),
                 _ => own.clone_from(theirs),
             }
         }
