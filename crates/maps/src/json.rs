@@ -1,30 +1,35 @@
 //! JSON that is read on demand, and in which every value knows its place in the file.
 //!
-//! A value is a slice of the text, which `serde_json` delimits. No tree is built, so what a reader
+//! A value is a slice of the text, which `serde_json` has checked. No tree is built, so what a reader
 //! does not ask for takes no memory, and it can count each element against its limits as it goes.
-//! The price is that text is scanned once for each level above it, so nesting is limited up front.
+//! An [`Outline`] says where values end, so that text is not scanned again for each level above it.
 
-use std::fmt;
+mod outline;
+
+use std::borrow::Cow;
 use std::str::FromStr;
 
-use serde::de::{self, Deserializer as _, MapAccess, SeqAccess, Visitor};
-use serde_json::Deserializer;
-use serde_json::value::RawValue;
+use outline::Outline;
+use serde::de::IgnoredAny;
 
-use crate::budget::{Budget, MAX_DEPTH, weight};
+use crate::budget::{Budget, weight};
 use crate::error::{malformed, quoted};
 use crate::{Cause, MapError, Properties, Value};
 
-/// An element of XML is two levels in JSON: an object, in a list of its kind.
-const MAX_BRACKETS: usize = 2 * MAX_DEPTH;
 /// The most keys in an object that stands for one thing, such as a layer.
 const MAX_KEYS: usize = 1024;
+
+/// A whole file of sound JSON.
+pub(crate) struct JsonFile<'a> {
+    text: &'a str,
+    outline: Outline,
+}
 
 /// One value.
 #[derive(Clone, Copy)]
 pub(crate) struct Json<'a> {
-    file: &'a str,
-    /// The value as it is written: a slice of `file` that is sound JSON.
+    file: &'a JsonFile<'a>,
+    /// The value as it is written: a slice of the file.
     pub(crate) text: &'a str,
 }
 
@@ -32,31 +37,38 @@ pub(crate) struct Json<'a> {
 pub(crate) struct Record<'a> {
     pub(crate) whole: Json<'a>,
     /// A member that is `null` is left out.
-    pub(crate) members: Vec<(String, Json<'a>)>,
+    pub(crate) members: Vec<(Cow<'a, str>, Json<'a>)>,
+}
+
+impl<'a> JsonFile<'a> {
+    /// Checks the nesting and the syntax.
+    pub(crate) fn parse(text: &'a str) -> Result<Self, MapError> {
+        let outline = Outline::new(text)?;
+        serde_json::from_str::<IgnoredAny>(text).map_err(|error| {
+            let place = format!(" at line {} column {}", error.line(), error.column());
+            let cause = malformed(&format!("broken JSON: {error}").replace(&place, ""));
+            let above = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+            let line_start: usize = above.map(str::len).sum();
+            cause.at_byte(text, line_start + error.column().saturating_sub(1))
+        })?;
+        Ok(Self { text, outline })
+    }
+
+    /// The object that the file is.
+    pub(crate) fn root(&self) -> Result<Record<'_>, MapError> {
+        Json { file: self, text: self.text.trim_ascii() }.record()
+    }
 }
 
 impl<'a> Json<'a> {
-    /// Checks the syntax and the nesting of a whole file.
-    pub(crate) fn parse(file: &'a str) -> Result<Self, MapError> {
-        check_nesting(file)?;
-        let value: &RawValue = serde_json::from_str(file).map_err(|error| {
-            let place = format!(" at line {} column {}", error.line(), error.column());
-            let cause = malformed(&format!("broken JSON: {error}").replace(&place, ""));
-            let above = file.split_inclusive('\n').take(error.line().saturating_sub(1));
-            let line_start: usize = above.map(str::len).sum();
-            cause.at_byte(file, line_start + error.column().saturating_sub(1))
-        })?;
-        Ok(Self { file, text: value.get() })
-    }
-
     /// How many bytes of the file come before the value.
     pub(crate) fn offset(self) -> usize {
-        self.text.as_ptr().addr() - self.file.as_ptr().addr()
+        self.text.as_ptr().addr() - self.file.text.as_ptr().addr()
     }
 
     /// Places a fault at this value.
     pub(crate) fn error(self, cause: Cause) -> MapError {
-        cause.at_byte(self.file, self.offset())
+        cause.at_byte(self.file.text, self.offset())
     }
 
     pub(crate) fn unexpected(self, expected: &str) -> MapError {
@@ -96,23 +108,27 @@ impl<'a> Json<'a> {
     /// Visits each item of a list.
     pub(crate) fn for_each(
         self,
-        mut visit: impl FnMut(Self) -> Result<(), MapError>,
+        visit: impl FnMut(Self) -> Result<(), MapError>,
     ) -> Result<(), MapError> {
         if !self.is_list() {
             return Err(self.unexpected("a list"));
         }
-        self.for_each_child(&mut |_, item| visit(item))
+        self.children().try_for_each(visit)
     }
 
     /// Visits each key of an object, with its value.
     pub(crate) fn for_each_member(
         self,
-        mut visit: impl FnMut(String, Self) -> Result<(), MapError>,
+        mut visit: impl FnMut(Cow<'a, str>, Self) -> Result<(), MapError>,
     ) -> Result<(), MapError> {
         if !self.is_object() {
             return Err(self.unexpected("an object"));
         }
-        self.for_each_child(&mut visit)
+        let mut children = self.children();
+        while let Some((key, value)) = children.next().zip(children.next()) {
+            visit(key.key()?, value)?;
+        }
+        Ok(())
     }
 
     pub(crate) fn record(self) -> Result<Record<'a>, MapError> {
@@ -148,7 +164,7 @@ impl<'a> Json<'a> {
                 let mut members = Vec::new();
                 self.for_each_member(|name, member| {
                     spend(budget, name.len())?;
-                    members.extend(member.property(budget)?.map(|value| (name, value)));
+                    members.extend(member.property(budget)?.map(|value| (name.into(), value)));
                     Ok(())
                 })?;
                 Value::Class(Properties::new(members))
@@ -160,12 +176,22 @@ impl<'a> Json<'a> {
         }))
     }
 
-    fn for_each_child(self, visit: Visit<'a, '_>) -> Result<(), MapError> {
-        let mut failure = None;
-        let children = Children { file: self.file, visit, failure: &mut failure };
-        Deserializer::from_str(self.text).deserialize_any(children).map_err(|error| {
-            failure.unwrap_or_else(|| self.error(malformed(&format!("broken JSON: {error}"))))
+    /// The items of a list, or the keys and values of an object in turn.
+    fn children(self) -> impl Iterator<Item = Self> {
+        let (file, mut end) = (self.file, self.offset() + 1);
+        std::iter::from_fn(move || {
+            let span = file.outline.next_value(file.text.as_bytes(), end)?;
+            end = span.end;
+            Some(Self { file, text: &file.text[span] })
         })
+    }
+
+    fn key(self) -> Result<Cow<'a, str>, MapError> {
+        if self.text.contains('\\') {
+            self.string().map(Cow::Owned)
+        } else {
+            Ok(Cow::Borrowed(self.text.trim_matches('"')))
+        }
     }
 }
 
@@ -192,65 +218,4 @@ impl<'a> Record<'a> {
     ) -> Result<(), MapError> {
         self.get(key).map_or(Ok(()), |list| list.for_each(|item| visit(item.record()?)))
     }
-}
-
-/// Takes a child's key, which is empty in a list, and its value.
-type Visit<'a, 'v> = &'v mut dyn FnMut(String, Json<'a>) -> Result<(), MapError>;
-
-/// Hands the children of a list or an object to a closure, and keeps the error that stops it.
-struct Children<'a, 'v> {
-    file: &'a str,
-    visit: Visit<'a, 'v>,
-    failure: &'v mut Option<MapError>,
-}
-
-impl<'a> Children<'a, '_> {
-    fn hand_over<E: de::Error>(&mut self, key: String, value: &'a RawValue) -> Result<(), E> {
-        (self.visit)(key, Json { file: self.file, text: value.get() }).map_err(|error| {
-            *self.failure = Some(error);
-            E::custom("stopped")
-        })
-    }
-}
-
-impl<'a> Visitor<'a> for Children<'a, '_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list or an object")
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(mut self, mut items: A) -> Result<(), A::Error> {
-        while let Some(item) = items.next_element()? {
-            self.hand_over(String::new(), item)?;
-        }
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut members: A) -> Result<(), A::Error> {
-        while let Some((key, value)) = members.next_entry()? {
-            self.hand_over(key, value)?;
-        }
-        Ok(())
-    }
-}
-
-/// `serde_json` applies its own limit on nesting only to values that it builds.
-fn check_nesting(file: &str) -> Result<(), MapError> {
-    let (mut depth, mut is_in_string, mut is_escaped) = (0_usize, false, false);
-    for (offset, byte) in file.bytes().enumerate() {
-        match byte {
-            _ if is_escaped => is_escaped = false,
-            b'\\' => is_escaped = is_in_string,
-            b'"' => is_in_string = !is_in_string,
-            b'[' | b'{' if !is_in_string => depth += 1,
-            b']' | b'}' if !is_in_string => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if depth > MAX_BRACKETS {
-            let cause = Cause::Limit { what: "levels of brackets", limit: MAX_BRACKETS };
-            return Err(cause.at_byte(file, offset));
-        }
-    }
-    Ok(())
 }

@@ -13,7 +13,7 @@ use defilade_grid::{Grid, Tile};
 use crate::budget::{Budget, weight};
 use crate::error::missing;
 use crate::file::{Files, content, resolve};
-use crate::json::{Json, Record};
+use crate::json::{Json, JsonFile, Record};
 use crate::level::{Chunk, Layer, LayerKind, Level, TileType};
 use crate::rules::ID_BITS;
 use crate::{Cause, Map, MapError, Numbering, Properties, Reader, Value};
@@ -27,8 +27,9 @@ type Definitions = BTreeMap<String, Vec<(u32, TileType)>>;
 
 /// Whether JSON is LDtk's, which can be saved with the extension `.json` just as Tiled's can.
 pub(crate) fn recognizes(text: &str) -> bool {
-    let root = Json::parse(text).and_then(Json::record);
-    root.is_ok_and(|root| root.get("jsonVersion").or(root.get("layerInstances")).is_some())
+    let is_ldtk =
+        |root: Record<'_>| root.get("jsonVersion").or(root.get("layerInstances")).is_some();
+    JsonFile::parse(text).is_ok_and(|file| file.root().is_ok_and(is_ldtk))
 }
 
 /// Reads the text of the project or the level at `path`, which is empty if it has none.
@@ -40,7 +41,8 @@ pub(crate) fn read(
 ) -> Result<Map, MapError> {
     let mut budget = Budget::default();
     budget.spend_bytes(text.len())?;
-    let root = Json::parse(content(text)?)?.record()?;
+    let file = JsonFile::parse(content(text)?)?;
+    let root = file.root()?;
     let definitions = definitions(&root, &mut budget)?;
     let level = choose_level(&root, reader.level.as_deref(), &mut budget)?;
     let Some(external) =
@@ -51,7 +53,7 @@ pub(crate) fn read(
     let path = resolve(path, &external.string()?).map_err(|cause| external.error(cause))?;
     files.parse(&path, |text, _| {
         budget.spend_bytes(text.len())?;
-        read_level(&Json::parse(content(text)?)?.record()?, definitions, reader, &mut budget)
+        read_level(&JsonFile::parse(content(text)?)?.root()?, definitions, reader, &mut budget)
     })
 }
 
@@ -109,7 +111,8 @@ fn definitions(root: &Record<'_>, budget: &mut Budget) -> Result<Definitions, Ma
             Ok(())
         })?;
         layer.for_each("intGridValues", |value| {
-            let number = value.required("value")?.number("an IntGrid value")?;
+            let number = value.get("value").ok_or_else(|| too_old(value.whole))?;
+            let number = number.number("an IntGrid value")?;
             let group = value
                 .get("groupUid")
                 .and_then(|uid| groups.get(uid.text))
@@ -244,11 +247,7 @@ fn values(layer: &Record<'_>, [width, height]: [usize; 2]) -> Result<Vec<u32>, M
         }
         return Ok(values);
     }
-    let Some(list) = layer.get("intGridCsv") else {
-        let advice =
-            "this IntGrid layer is from before LDtk 0.8: save the project with a later one";
-        return Err(layer.whole.error(Cause::Unsupported(advice.into())));
-    };
+    let list = layer.get("intGridCsv").ok_or_else(|| too_old(layer.whole))?;
     let miscounted = |found: String| {
         list.error(Cause::expected(format!("{count} values in this {width}×{height} layer"), found))
     };
@@ -259,4 +258,9 @@ fn values(layer: &Record<'_>, [width, height]: [usize; 2]) -> Result<Vec<u32>, M
         if values.len() > count { Err(miscounted("more".into())) } else { Ok(()) }
     })?;
     if values.len() < count { Err(miscounted(values.len().to_string())) } else { Ok(values) }
+}
+
+fn too_old(part: Json<'_>) -> MapError {
+    let advice = "this IntGrid layer is from before LDtk 0.8: save the project with a later one";
+    part.error(Cause::Unsupported(advice.into()))
 }

@@ -11,7 +11,7 @@ mod raster;
 mod select;
 pub(crate) mod tile_image;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use defilade_grid::{Grid, Tile};
@@ -106,8 +106,10 @@ pub(crate) struct PlacedObject {
 impl Level {
     pub(crate) fn into_map(self, rules: &Rules, budget: &mut Budget) -> Result<Map, Cause> {
         let terrain = paint::terrain(&self, rules, budget)?;
+        let warnings = rules.properties().filter_map(|name| self.doubt_about(name));
+        let warnings = BTreeSet::from_iter(warnings).into_iter().collect();
         let objects = self.objects.into_iter().map(|placed| placed.object).collect();
-        Ok(Map { objects, numbering: self.numbering, ..terrain.into() })
+        Ok(Map { objects, warnings, numbering: self.numbering, ..terrain.into() })
     }
 }
 

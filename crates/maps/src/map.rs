@@ -15,6 +15,7 @@ pub struct Map {
     pub(crate) numbering: Numbering,
     pub(crate) editor_bounds: ([i32; 2], [u32; 2]),
     pub(crate) files: Vec<PathBuf>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Map {
@@ -54,6 +55,13 @@ impl Map {
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }
+
+    /// Why the terrain may not be what its maker meant, in sentences to show to them. There is one
+    /// for each property that a rule names and that a Tiled class may give by default, if the project
+    /// that holds the classes was not found.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
 }
 
 impl PartialEq for Map {
@@ -73,6 +81,7 @@ impl From<Terrain> for Map {
             properties: Properties::default(),
             numbering: Numbering::default(),
             files: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 }

@@ -111,12 +111,12 @@ pub(crate) enum Setting {
 }
 
 impl Rules {
-    pub(crate) fn names_a_property(&self) -> bool {
-        self.list.iter().any(|rule| match rule {
-            Rule::Set(selector, _) => {
-                matches!(selector, Selector::Property(_) | Selector::PropertyIs(..))
-            }
-            Rule::CostProperty(_) | Rule::OpacityProperty(_) => true,
+    pub(crate) fn properties(&self) -> impl Iterator<Item = &str> {
+        self.list.iter().filter_map(|rule| match rule {
+            Rule::Set(Selector::Property(name) | Selector::PropertyIs(name, _), _)
+            | Rule::CostProperty(name)
+            | Rule::OpacityProperty(name) => Some(name.as_str()),
+            Rule::Set(..) => None,
         })
     }
 }

@@ -1,9 +1,9 @@
 //! Which layers, tiles and objects a rule names, and the error if the map has no such thing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Layer, LayerKind, Level, PlacedObject, TileType};
-use crate::error::{missing, quoted};
+use crate::error::{listed, missing, quoted};
 use crate::rules::{ID_BITS, Selector};
 use crate::{Cause, Properties, Value};
 
@@ -133,6 +133,26 @@ impl Level {
             ))),
             None => Ok(()),
         }
+    }
+
+    /// A warning, if something that lacks a property has a class whose defaults are unknown. Many maps
+    /// have classes and no project, so it cannot be an error.
+    pub(super) fn doubt_about(&self, property: &str) -> Option<String> {
+        // A member of a property that is itself of a class may be a default too.
+        let outer = property.split_once('.').map(|(outer, _)| outer);
+        let lacking = self.subjects().filter(|it| it.properties.get(property).is_none());
+        let sources = lacking.filter_map(|it| {
+            let class = Some(it.class).filter(|class| !class.is_empty());
+            class.or(outer.filter(|outer| it.properties.get(outer).is_some()))
+        });
+        let sources: BTreeSet<_> = sources.filter(|_| self.lacks_class_defaults).collect();
+        let sources: Vec<_> = sources.into_iter().map(str::to_owned).collect();
+        (!sources.is_empty()).then(|| {
+            let (property, sources) = (quoted(property), listed(&sources));
+            format!(
+                "the property {property} is missed if it comes from {sources}; {FIND_THE_PROJECT}"
+            )
+        })
     }
 
     /// For each layer, whether it or a group that holds it has this name or path.

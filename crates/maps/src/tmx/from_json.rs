@@ -13,7 +13,7 @@ use quick_xml::escape::escape;
 use super::xml::growth_when_escaped;
 use crate::budget::{Budget, weight};
 use crate::error::quoted;
-use crate::json::{Json, Record};
+use crate::json::{Json, JsonFile, Record};
 use crate::{Cause, MapError};
 
 /// A line and a column, each from 1.
@@ -31,7 +31,8 @@ struct Writer {
 
 /// The XML for a JSON file that holds a `root`, and the place in the JSON of each of its lines.
 pub(super) fn to_xml(text: &str, root: &str) -> Result<(String, Vec<Place>), MapError> {
-    let file = Json::parse(text)?.record()?;
+    let parsed = JsonFile::parse(text)?;
+    let file = parsed.root()?;
     let kind = file.string("type")?;
     let telltale = match root {
         "map" => "layers",
@@ -97,7 +98,7 @@ impl Writer {
             let Some(by_id) = tileset.get(key) else { continue };
             by_id.for_each_member(|id, part| {
                 self.charge(id.len(), part)?;
-                tiles.entry(id).or_default()[nth] = Some(part);
+                tiles.entry(id.into()).or_default()[nth] = Some(part);
                 Ok(())
             })?;
         }
@@ -232,7 +233,12 @@ impl Writer {
             }
             all.for_each_member(|name, value| {
                 let kind = types.as_ref().map(|types| types.string(&name)).transpose()?;
-                this.value("property", vec![("name".into(), name)], kind.unwrap_or_default(), value)
+                this.value(
+                    "property",
+                    vec![("name".into(), name.into())],
+                    kind.unwrap_or_default(),
+                    value,
+                )
             })
         })
     }
@@ -320,7 +326,7 @@ fn attributes(record: &Record<'_>) -> Result<Attributes, MapError> {
             "false" => Some("0".into()),
             _ => value.scalar()?,
         };
-        all.extend(text.map(|text| (key.clone(), text)));
+        all.extend(text.map(|text| (key.to_string(), text)));
     }
     Ok(all)
 }

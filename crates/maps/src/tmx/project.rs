@@ -12,7 +12,7 @@ use tiled::PropertyValue;
 use crate::budget::{Budget, check_depth, weight};
 use crate::error::quoted;
 use crate::file::{Files, content};
-use crate::json::Json;
+use crate::json::JsonFile;
 use crate::{Cause, MapError, Properties, Reader, Value};
 
 /// The members of each class, by its name.
@@ -46,7 +46,7 @@ impl Classes {
             .and_then(|found| found.as_deref().map(read).transpose())
         {
             // Nobody asked for this project, so it may stop a map only if the terrain depends on it.
-            Err(_) if !reader.rules.names_a_property() => Ok(None),
+            Err(_) if reader.rules.properties().next().is_none() => Ok(None),
             outcome => outcome,
         }
     }
@@ -98,7 +98,7 @@ impl Classes {
     fn parse(text: &str, budget: &mut Budget) -> Result<Self, MapError> {
         budget.spend_bytes(text.len())?;
         let mut classes = BTreeMap::new();
-        Json::parse(content(text)?)?.record()?.for_each("propertyTypes", |class| {
+        JsonFile::parse(content(text)?)?.root()?.for_each("propertyTypes", |class| {
             let (name, mut members) = (class.string("name")?, Vec::new());
             budget.spend_elements(weight(name.len())).map_err(|cause| class.whole.error(cause))?;
             class.for_each("members", |member| {

@@ -164,3 +164,25 @@ fn the_limits_of_xml_hold() {
         );
     }
 }
+
+/// The ends of long lists and objects are looked up, and those of short ones found by scanning.
+#[test]
+fn values_of_any_length_and_depth_are_passed_over_whole() {
+    for (length, depth) in (0..700).step_by(23).zip([0, 1, 5, 40].into_iter().cycle()) {
+        let text = r#"]}\"\\"#.repeat(length / 6);
+        let junk = format!(r#"[ "{text}", {{"{text}": [{}0]}}, [] ]"#, "[1],".repeat(length / 4));
+        let mut layer =
+            r#"{"type":"objectgroup","objects":[{"n\u0061me":"key","x":1,"y":1}]}"#.to_owned();
+        for _ in 0..depth {
+            layer = format!(
+                r#"{{"junk": {junk}, "type": "group", "layers": [{layer}], "more": {junk}}}"#
+            );
+        }
+        let map = format!(
+            r#" {{"junk": {junk}, "layers": [{layer}], "type": "map", "orientation": "orthogonal",
+                "width": 2, "height": 1, "tilewidth": 8, "tileheight": 8}} "#
+        );
+        let read = Reader::new().tiled(&map).unwrap();
+        assert_eq!((read.objects()[0].name(), read.terrain().grid().width()), ("key", 2));
+    }
+}

@@ -67,6 +67,24 @@ fn without_the_project_the_message_says_so() {
 }
 
 #[test]
+fn a_default_that_may_have_been_missed_is_warned_of() {
+    // The second tile has the property itself, so the rule finds something.
+    let tiles = tile(0, "Rock", "") + &tile(1, "", &property("solid", "bool", "true"));
+    let text = map(SQUARES, [2, 1], &(tileset(1, &tiles) + &layer("Ground", "1,2")));
+    let reader = Reader::new().with_walls(Tiles::property("solid"));
+    let read = reader.tiled(&text).unwrap();
+    assert_eq!(sketch(read.terrain()), ".#");
+    let start = r#"the property "solid" is missed if it comes from "Rock"; a class keeps"#;
+    assert!(matches!(read.warnings(), [only] if only.starts_with(start)), "{:?}", read.warnings());
+
+    let read = reader.with_project("p").tiled_with(&text, |_| Ok(PROJECT.into())).unwrap();
+    assert_eq!((sketch(read.terrain()).as_str(), read.warnings()), ("##", &[][..]));
+    assert!(
+        Reader::new().with_walls(Tiles::class("Rock")).tiled(&text).unwrap().warnings().is_empty()
+    );
+}
+
+#[test]
 fn classes_that_hold_themselves_or_multiply_are_refused() {
     let member = |name, class: &str| {
         format!(r#"{{"name": "{name}", "propertyType": "{class}", "value": {{}}}}"#)
