@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use defilade::grid::ThinWall;
 use defilade::layers::{Passability, Search, Sound, TurnThreat};
-use defilade::path::Components;
+use defilade::path::{Clearance, Components};
 use defilade::prelude::*;
 use defilade::save::Format;
 
@@ -116,13 +116,13 @@ fn game_of_format_2() -> Outcome<(Terrain, Stack)> {
     terrain.set([upstairs[0] + 1, upstairs[1]], Tile::AIR)?;
     terrain.set_ladder([9, 1], upstairs, 2.0)?;
     terrain.set_toll_for([0, 0], [1, 0], Class::TRACKED, 3.0)?;
-    // The saved threat is that of a range which no thin wall held back.
-    let range = MoveRange::new(&terrain, &Turns::new(HERE, 2.0), Mix::new())?;
     terrain.set_thin_wall(DOOR[0], DOOR[1], ThinWall::DOOR)?;
     terrain.set_thin_wall([2, 2], [2, 3], ThinWall::LOW)?;
+    let range = MoveRange::new(&terrain, &Turns::new(HERE, 2.0), Mix::new())?;
 
     let mut stack = Stack::new(&terrain);
     stack.add("ground", Passability::new(&terrain))?;
+    stack.add("room", Clearance::new(&terrain, Class::WALKING))?;
     let sound = stack.add("sound", Sound::new(&terrain).with_fade(1.0)?)?;
     let search = stack.add("search", Search::new(&terrain, Class::WALKING, 2.0)?)?;
     let threat = stack.add("threat", TurnThreat::new(&terrain))?;
@@ -142,8 +142,10 @@ fn the_file_of_format_2_opens_whole() -> Outcome {
     let (terrain, mut stack) = game_of_format_2()?;
     let (loaded_terrain, mut loaded, ()): (Terrain, Stack, ()) = Format::new().load(path)?;
     assert_eq!(loaded_terrain, terrain);
+    // A unit that walked through the shut door would threaten this cell.
+    assert_eq!(loaded.value(loaded.resolve("threat")?, [8, 5])?, 0.0);
     for _ in 0..2 {
-        for name in ["ground.walking.hardness", "sound", "search", "threat"] {
+        for name in ["ground.walking.hardness", "room", "sound", "search", "threat"] {
             for at in terrain.grid().positions() {
                 let [found, right] = [&loaded, &stack].map(|it| it.value(it.resolve(name)?, at));
                 assert_eq!(found?, right?, "{name} at {at:?}");

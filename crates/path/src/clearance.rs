@@ -3,6 +3,8 @@
 //! It measures to the same [shapes](crate::geometry) that bodies keep clear of. Because it is cut
 //! off, each tile of 8×8 cells depends only on the walls near it, and an edit redoes only a few.
 
+mod parts;
+
 use std::fmt;
 
 use defilade_grid::{Class, Field, Grid, Revision, Terrain, Topology, View};

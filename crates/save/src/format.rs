@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use defilade_grid::{Grid, Terrain, Topology};
 use defilade_influence::{Entry, Layer, Stack, allowance};
+use defilade_path::Clearance;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -67,6 +68,23 @@ struct SavedLayer<'a, B> {
     bytes: B,
 }
 
+impl Format {
+    /// Registers [`Clearance`], whose crate does without serde.
+    pub(crate) fn register_clearance(&mut self, kind: &str) {
+        self.kinds.push(Kind {
+            name: kind.into(),
+            type_id: TypeId::of::<Clearance>(),
+            encode: |part, layer| {
+                encode(part, &layer.downcast_ref::<Clearance>().expect("found by type").to_parts())
+            },
+            decode: |part, bytes| match Clearance::from_parts(decode(part, bytes)?) {
+                Some(layer) => Ok(Box::new(layer)),
+                None => Err(unfit(part, "a layer's values do not fit its map or its range")),
+            },
+        });
+    }
+}
+
 impl<T: Topology + Serialize + DeserializeOwned> Format<T> {
     /// The format that knows Defilade's own layers.
     pub fn new() -> Self {
@@ -103,13 +121,17 @@ impl<T: Topology + Serialize + DeserializeOwned> Format<T> {
     }
 
     pub(crate) fn with<L: Layer<T> + Serialize + DeserializeOwned>(mut self, kind: &str) -> Self {
+        self.register::<L>(kind);
+        self
+    }
+
+    pub(crate) fn register<L: Layer<T> + Serialize + DeserializeOwned>(&mut self, kind: &str) {
         self.kinds.push(Kind {
             name: kind.into(),
             type_id: TypeId::of::<L>(),
             encode: |part, layer| encode(part, layer.downcast_ref::<L>().expect("found by type")),
             decode: |part, bytes| Ok(Box::new(decode::<L>(part, bytes)?)),
         });
-        self
     }
 
     /// Writes a file. It is replaced all at once, so a failure or a crash leaves the old one whole.

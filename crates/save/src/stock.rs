@@ -1,7 +1,9 @@
 //! The kinds under which Defilade's own layers are saved. Files depend on these names.
 
+use std::any::Any;
+
 use defilade_grid::{Field, Topology};
-use defilade_influence::{Diffusion, Influence, Memory, Spread};
+use defilade_influence::{Coarse, Diffusion, Influence, Memory, Spread};
 #[cfg(feature = "layers")]
 use defilade_layers::{
     Assets, BodyCount, Combat, Fog, Occupancy, Passability, Resources, Search, Sound, TurnThreat,
@@ -28,10 +30,18 @@ pub(crate) fn register<T: Topology + Serialize + DeserializeOwned>(format: Forma
         .with::<Visibility<T>>("defilade/visibility");
     #[cfg(feature = "query")]
     let format = format.with::<defilade_query::RecipeLayer>("defilade/recipe");
-    format
+    let mut format = format
         .with::<Diffusion<T>>("defilade/diffusion")
         .with::<Field>("defilade/field")
         .with::<Influence<T>>("defilade/influence")
         .with::<Memory<T>>("defilade/memory")
-        .with::<Spread<T>>("defilade/spread")
+        .with::<Spread<T>>("defilade/spread");
+    // These layers are for grids alone.
+    if let Some(for_grids) = (&mut format as &mut dyn Any).downcast_mut::<Format>() {
+        for_grids.register_clearance("defilade/clearance");
+        for_grids.register::<Coarse<Diffusion>>("defilade/coarse-diffusion");
+        for_grids.register::<Coarse<Influence>>("defilade/coarse-influence");
+        for_grids.register::<Coarse<Spread>>("defilade/coarse-spread");
+    }
+    format
 }

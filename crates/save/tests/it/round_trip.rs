@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use defilade_grid::{Field, Grid, Kind, Terrain, Topology};
-use defilade_influence::{Influence, LayerId, Reach, Source, SourceId, Stack, Template};
+use defilade_influence::{
+    Coarsening, Diffusion, Influence, LayerId, Reach, Source, SourceId, Spread, Stack, Template,
+};
 use defilade_save::Format;
 use defilade_testkit::{any_terrain, any_tile, config, drawn, pick};
 use proptest::collection::vec;
@@ -105,4 +107,26 @@ fn handles_stay_good_across_a_save_after_a_layer_was_removed() {
     let (_, loaded, handles) =
         Format::<Grid>::new().from_bytes::<[LayerId<Influence>; 2]>(&bytes).unwrap();
     assert_eq!(handles.map(|id| loaded.name(id)), [None, Some("kept".into())]);
+}
+
+#[test]
+fn coarse_layers_need_no_registering() {
+    let terrain = Terrain::new(Grid::squares(8, 8).unwrap());
+    let (mut stack, near) = (Stack::new(&terrain), Template::interest(2.0).unwrap());
+    let [one, two, mut three] = [(); 3].map(|()| Coarsening::new(&terrain, 2).unwrap());
+    let (mut realm, mut rumour) = (Influence::new(one.terrain()), Diffusion::new(two.terrain()));
+    realm.insert(Source::new(&near, [1, 1])).unwrap();
+    rumour.insert([2, 2], 1.0).unwrap();
+    let realm = stack.add("realm", one.finish(realm).unwrap()).unwrap();
+    stack.add("rumour", two.finish(rumour).unwrap()).unwrap();
+    let input = three.input(realm).unwrap();
+    let reach = Spread::new(three.terrain(), input, &near).unwrap();
+    stack.add("reach", three.finish(reach).unwrap()).unwrap();
+
+    let bytes = Format::new().to_bytes(&terrain, &stack, &()).unwrap();
+    let (_, mut loaded, ()): (Terrain, _, _) = Format::new().from_bytes(&bytes).unwrap();
+    [&mut stack, &mut loaded]
+        .into_iter()
+        .for_each(|it| it.update(&terrain, Duration::ZERO).unwrap());
+    assert_eq!(values(&loaded), values(&stack));
 }
