@@ -1,6 +1,6 @@
 //! `defilade run`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use defilade_scenario::{Board, Explain, Rules, Written};
@@ -62,6 +62,10 @@ fn show(options: &Options, board: &Board, out: &mut impl Write) -> Result<(), Fa
         None => Explain::Nothing,
     };
     let report = board.run(explain)?;
+    for warning in board.warnings() {
+        // There is nowhere to report a failure of this.
+        let _ = writeln!(io::stderr(), "warning: {warning}");
+    }
     if options.png.is_some() || options.show.is_some() || !options.json {
         let backdrop = Backdrop::choose(board, report.outcomes(), options.show.as_deref())?;
         let heat = backdrop.heat(board, report.outcomes(), &options.marks)?;

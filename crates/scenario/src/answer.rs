@@ -1,6 +1,6 @@
 //! What a question gives.
 
-use defilade::army::Wall;
+use defilade::army::{Building, Opening, Side, Squad, Wall};
 use defilade::grid::Cover;
 use defilade::path::Arrival;
 use defilade::prelude::*;
@@ -31,6 +31,28 @@ pub enum Answer {
     Chokes(Box<Regions>),
     /// From `wall-off`.
     Wall(Wall),
+    /// The best site with its score, if the building fits anywhere: from `building-site`.
+    Site(Option<(Building, f32)>),
+    /// From `openings`.
+    Openings(Vec<Opening>),
+    /// From `forecast`, whose [fields](defilade::army::Forecast) these are.
+    Forecast {
+        /// The only side with anyone left.
+        winner: Option<Side>,
+        /// From 1 for a win without a scratch to -1 for such a loss.
+        margin: f32,
+        /// How long the fight lasts.
+        seconds: f32,
+        /// The id of each unit that takes part, ours first, and the health that it has left.
+        health: Vec<(u64, f32)>,
+    },
+    /// The id of each unit that fires, that of its target, and the index of its weapon: from
+    /// `focus-fire`.
+    Targets(Vec<(u64, u64, usize)>),
+    /// The id of each unit that gets a place, and its world point: from `formation` and `assign`.
+    Places(Vec<(u64, [f32; 2])>),
+    /// From `squads`. Their ids hold only within this answer.
+    Squads(Vec<Squad>),
     /// Chains of world points: from `front-lines`.
     Lines(Vec<Vec<[f32; 2]>>),
     /// How many cells each side holds: from `control`.

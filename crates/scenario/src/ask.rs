@@ -1,13 +1,15 @@
 //! Puts the rules' questions to the typed crates.
 
 mod area;
+mod army;
 mod movement;
 mod ready;
 
 use std::borrow::Cow;
 use std::fmt;
 
-use defilade::army::Buildable;
+pub(crate) use army::choices_for;
+use defilade::army::{Assigner, Buildable, openings, spotter_places};
 use defilade::layers::Faction;
 use defilade::path::{Atlas, Mover};
 use defilade::prelude::*;
@@ -30,6 +32,7 @@ pub struct Scratch {
     router: Router,
     atlases: Vec<Atlas>,
     range: Option<MoveRange>,
+    assigner: Assigner,
 }
 
 impl Scratch {
@@ -104,8 +107,9 @@ impl Board {
     ) -> Result<Vec<Answer>, ScenarioError> {
         let (query, askers) = (self.query(name)?, askers.into_iter().map(Into::into));
         if !matches!(
-            query.variants[0],
-            Question::Scored(_, Extent { shooters: None, .. }, Reading::Best)
+            &query.variants[0],
+            Question::Scored(_, Extent { shooters: None, shape, .. }, Reading::Best)
+                if !matches!(shape, Shape::Moves(_))
         ) {
             return askers.map(|it| self.asking(query, &it)?.answer(scratch, &it)).collect();
         }
@@ -124,7 +128,7 @@ impl Board {
             let Question::Scored(scoring, extent, _) = question else { continue };
             (scratch.batch)
                 .best_into(&scoring.recipe, &self.stack, group, &mut spots, |(_, it)| {
-                    it.area(extent)
+                    it.area(extent, None)
                 })
                 .map_err(|cause| self.fault(query, cause))?;
             group
@@ -186,8 +190,10 @@ impl Board {
         let asking = self.asking(self.query(name)?, &asker.into())?;
         let is_part = |it: &&Extent| !matches!(it.shape, Shape::Map) || !it.filters.is_empty();
         let Some(extent) = asking.question().extent().filter(is_part) else { return Ok(None) };
-        let scores = Recipe::new().scores(&self.stack, &asking.area(extent));
-        Ok(Some(scores.map_err(|cause| asking.fault(cause))?.iter().map(|spot| spot.at).collect()))
+        let cells = asking.with_area(extent, &mut None, |area| {
+            Ok(Recipe::new().scores(&self.stack, area)?.iter().map(|spot| spot.at).collect())
+        });
+        cells.map(Some).map_err(|cause| asking.fault(cause))
     }
 
     #[inline]
@@ -295,13 +301,19 @@ impl<'a> Asking<'a> {
     fn dispatch(&self, scratch: &mut Scratch, choice: Option<&Answer>) -> Unplaced<Answer> {
         let terrain = &self.board.terrain;
         Ok(match self.question() {
-            Question::Scored(scoring, extent, reading) => self
-                .with_shooters(self.area(extent), |area| {
+            &Question::Scored(.., Reading::Assign { group, spacing }) => {
+                self.assign(scratch, group, spacing)?
+            }
+            Question::Scored(scoring, extent, reading) => {
+                self.with_area(extent, &mut scratch.range, |area| {
                     self.read(&mut scratch.scorer, &scoring.recipe, area, *reading)
-                })?,
-            Question::Ready(ready, extent) => self.with_shooters(self.area(extent), |area| {
-                self.ready(scratch, ready, extent, area)
-            })?,
+                })?
+            }
+            Question::Ready(ready, extent) => {
+                self.with_area(extent, &mut scratch.range, |area| {
+                    self.ready(&mut scratch.scorer, &mut scratch.router, ready, extent, area)
+                })?
+            }
             Question::Path(path) => self.path(scratch, path, choice)?,
             Question::Field(field) => self.field(field)?,
             Question::Moves(moves) => self.moves(&mut scratch.range, moves)?,
@@ -317,10 +329,8 @@ impl<'a> Asking<'a> {
                 Answer::Sees(line_of_sight(terrain, self.from(), self.target(), sight)?)
             }
             Question::WallOff(request) => {
-                let anywhere = || Cow::Owned(Buildable::new(terrain.grid()));
-                let ground =
-                    self.board.rules.buildable.as_ref().map_or_else(anywhere, Cow::Borrowed);
-                let wall = request.clone().with_class(self.mover.class()).find(terrain, &ground)?;
+                let request = request.clone().with_class(self.mover.class());
+                let wall = request.find(terrain, &self.buildable())?;
                 wall.map_or(Answer::Impossible("no-wall"), Answer::Wall)
             }
             Question::LineOfFire(weapon) => {
@@ -335,7 +345,21 @@ impl<'a> Asking<'a> {
                 let options = options.clone().with_class(self.mover.class());
                 Answer::Chokes(Box::new(Regions::find_with(terrain, &options)))
             }
+            Question::Openings(obstacle) => {
+                Answer::Openings(openings(terrain, self.mover.class(), obstacle)?)
+            }
+            &Question::SpotterPlaces { range, rise } => Answer::Cells(
+                spotter_places(terrain, range, rise)?.iter().map(|it| it.at).collect(),
+            ),
+            Question::Army(decision, group) => {
+                self.decide(&mut scratch.assigner, decision, *group)?
+            }
         })
+    }
+
+    fn buildable(&self) -> Cow<'a, Buildable> {
+        let anywhere = || Cow::Owned(Buildable::new(self.board.terrain.grid()));
+        self.board.rules.buildable.as_ref().map_or_else(anywhere, Cow::Borrowed)
     }
 
     #[inline]
@@ -369,13 +393,20 @@ impl<'a> Asking<'a> {
             Reading::Nearest([low, high]) => Answer::Spot(scores.nearest(low..=high)?),
             Reading::Total => Answer::Total { sum: scores.sum(), cells: scores.len() },
             Reading::Gradient => Answer::Gradient(scores.gradient(self.from())),
+            Reading::Site { size, range } => Answer::Site(self.buildable().best_site(
+                &self.board.terrain,
+                &scores,
+                size,
+                range,
+            )?),
+            Reading::Assign { .. } => return Err("one unit's scores assign no group".into()),
         })
     }
 
     pub(crate) fn explain(&self, at: Position) -> Result<Option<Explanation>, ScenarioError> {
         let Question::Scored(scoring, extent, _) = self.question() else { return Ok(None) };
-        let explanation = self.with_shooters(self.area(extent), |area| {
-            scoring.recipe.explain(&self.board.stack, area, at)
+        let explanation = self.with_area(extent, &mut None, |area| {
+            Ok(scoring.recipe.explain(&self.board.stack, area, at)?)
         });
         explanation.map(Some).map_err(|cause| self.fault(cause))
     }

@@ -86,8 +86,8 @@ impl Board {
     fn update_without_time(&mut self) -> Result<(), ScenarioError> {
         // These layers step in every update, however little time passes, unless their blend is 0.
         let set_blends = |stack: &mut Stack, share: f32| {
-            for &(id, blend) in &self.rules.blends {
-                let Some(layer) = stack.get_mut(id) else { continue };
+            for &(host, blend) in &self.rules.blends {
+                let Some(layer) = host.diffusion(stack) else { continue };
                 if let Ok(changed) = layer.clone().with_blend(share * blend) {
                     *layer = changed;
                 }
@@ -184,6 +184,19 @@ impl Board {
     /// The files that the map was read from, to watch for changes beside the rules' own.
     pub fn map_files(&self) -> &[PathBuf] {
         self.rules.map.as_ref().map_or(&[], |map| &map.files)
+    }
+
+    /// Why the file's map may not be what its maker meant, in lines to show to them: see
+    /// [`Map::warnings`](defilade::maps::Map::warnings).
+    pub fn warnings(&self) -> &[String] {
+        self.rules.map.as_ref().map_or(&[], |map| &map.warnings)
+    }
+
+    /// The name that the file gives a unit, if it is one of the file's own.
+    #[doc(hidden)]
+    pub fn unit_name(&self, id: u64) -> Option<&str> {
+        let stand_in = self.rules.stand_ins.get(usize::try_from(id).ok()?);
+        stand_in.filter(|_| self.units.are_stand_ins).map(|it| it.name.as_str())
     }
 
     /// How the file and the command write positions.

@@ -1,6 +1,6 @@
 //! A query as it is kept once read, with every name looked up.
 
-use defilade::army::WallOff;
+use defilade::army::{Scouting, WallOff};
 use defilade::graph::RegionOptions;
 use defilade::layers::Faction;
 use defilade::path::Mover;
@@ -95,6 +95,28 @@ pub(crate) enum Question {
     LineOfFire(Sight),
     Chokes(RegionOptions),
     WallOff(WallOff),
+    Openings(Vec<Position>),
+    SpotterPlaces {
+        range: f32,
+        rise: u16,
+    },
+    /// A decision for the units within this direct distance of the asker.
+    Army(Decision, f32),
+}
+
+pub(crate) enum Decision {
+    Forecast { seconds: f32 },
+    FocusFire,
+    Squads { join: f32 },
+    Formation { shape: FormationShape, spacing: f32 },
+}
+
+/// A formation without its place, in cells.
+#[derive(Clone, Copy)]
+pub(crate) enum FormationShape {
+    Line { width: f32 },
+    Arc { radius: f32, degrees: f32 },
+    Ring { radius: f32 },
 }
 
 pub(crate) struct Scoring {
@@ -108,12 +130,29 @@ pub(crate) struct Scoring {
 pub(crate) enum Reading {
     Values,
     Best,
-    Top { count: usize, spacing: Option<f32> },
-    Peaks { count: usize },
-    Pick { margin: f32, seed: u64 },
+    Top {
+        count: usize,
+        spacing: Option<f32>,
+    },
+    Peaks {
+        count: usize,
+    },
+    Pick {
+        margin: f32,
+        seed: u64,
+    },
     Nearest([f32; 2]),
     Total,
     Gradient,
+    Site {
+        size: [u32; 2],
+        range: Option<f32>,
+    },
+    /// A cell for each unit within `group` of the asker, from that unit's own scores.
+    Assign {
+        group: f32,
+        spacing: f32,
+    },
 }
 
 /// The cells that a question is about.
@@ -133,6 +172,7 @@ pub(crate) enum Shape {
     Walk(f32),
     Seen(Sight),
     List(Vec<Position>),
+    Moves(Box<Moves>),
 }
 
 /// One of a query's `filters`.
@@ -173,6 +213,7 @@ pub(crate) enum Ready {
     MostThreatened { worth: Term, threat: Term },
     NearestInfluence { influence: Term, above: f32 },
     ScoutingSpot { unseen_for: Term },
+    ScoutingByWorth { scouting: Scouting, worth: Term, unseen_for: Term },
     ExpansionSite { resources: Term, risk: Term, caution: f32 },
 }
 
@@ -246,9 +287,14 @@ impl Question {
     pub(crate) fn chooses(&self) -> bool {
         use Ready::{Control, FlankingRoute, FrontLines};
         match self {
-            Self::Scored(.., reading) => {
-                !matches!(reading, Reading::Values | Reading::Total | Reading::Gradient)
-            }
+            Self::Scored(.., reading) => !matches!(
+                reading,
+                Reading::Values
+                    | Reading::Total
+                    | Reading::Gradient
+                    | Reading::Site { .. }
+                    | Reading::Assign { .. }
+            ),
             Self::Ready(ready, _) => {
                 !matches!(ready, Control { .. } | FlankingRoute { .. } | FrontLines { .. })
             }

@@ -3,11 +3,13 @@
 //! Each table is read in the order of the file, and charged to a [`Budget`] before its work is done.
 
 mod areas;
+mod army;
 mod budget;
 mod building;
 mod edges;
 mod editor;
 mod factions;
+mod fighting;
 mod layers;
 mod map;
 mod names;
@@ -72,7 +74,7 @@ pub(crate) struct Compiled {
     pub(crate) names: Names,
     pub(crate) layers: Vec<LayerRule>,
     /// Each diffusion layer that steps in every update, with its blend.
-    pub(crate) blends: Vec<(LayerId<Diffusion>, f32)>,
+    pub(crate) blends: Vec<(Host, f32)>,
     /// Each fog layer, with the combat layer that it watches.
     pub(crate) fogs: Vec<(LayerId<Fog>, LayerId<Combat>)>,
     pub(crate) sources: Vec<[i32; 2]>,
@@ -93,6 +95,7 @@ pub(crate) struct MapRule {
     /// A hash of the `[map]` table and of its files.
     pub(crate) signature: u64,
     pub(crate) files: Vec<PathBuf>,
+    pub(crate) warnings: Vec<String>,
 }
 
 pub(crate) struct LayerRule {
@@ -133,8 +136,18 @@ struct Builder<'a> {
     choices: BTreeMap<String, usize>,
 }
 
-const TABLES: [&str; 9] =
-    ["ticks", "map", "classes", "factions", "templates", "layers", "kinds", "units", "queries"];
+const TABLES: [&str; 10] = [
+    "ticks",
+    "map",
+    "classes",
+    "attributes",
+    "factions",
+    "templates",
+    "layers",
+    "kinds",
+    "units",
+    "queries",
+];
 
 pub(crate) fn read(
     source: &Rules,
@@ -189,7 +202,8 @@ pub(crate) fn read(
         builder.templates.add(name, table, &builder.rules.names)
     })?;
     root.for_each_named("layers", |name, table| builder.add_layer(name, table))?;
-    root.for_each_named("kinds", |name, table| builder.add_kind(name, table))?;
+    let attributes = fighting::Attributes::read(&mut root)?;
+    root.for_each_named("kinds", |name, table| builder.add_kind(name, table, &attributes))?;
     if has_scene {
         root.for_each_named("units", |name, table| builder.add_stand_in(name, table))?;
     }

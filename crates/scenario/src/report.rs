@@ -121,8 +121,8 @@ impl Asking<'_> {
             }
             _ => (&Recipe::new(), "no cell of the area meets the question"),
         };
-        let removal =
-            self.with_shooters(self.area(extent), |area| recipe.why_empty(&self.board.stack, area));
+        let removal = self
+            .with_area(extent, &mut None, |area| Ok(recipe.why_empty(&self.board.stack, area)?));
         Ok(Some(
             removal
                 .map_err(|cause| self.fault(cause))?

@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 
+use defilade::influence::Coarse;
 use defilade::layers::{
     self, AssetId, Assets, BodyCount, Combat, DepositId, Faction, Factions, Occupancy, OccupantId,
     Resources, Search, Sound, UnitId, Viewer, ViewerId, Visibility,
@@ -26,13 +27,16 @@ pub(crate) enum Host {
     Occupancy(LayerId<Occupancy>),
     Sound(LayerId<Sound>),
     Search(LayerId<Search>),
+    CoarseInfluence(LayerId<Coarse<Influence>>),
+    CoarseDiffusion(LayerId<Coarse<Diffusion>>),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Role {
     pub(crate) host: Host,
     pub(crate) layer: LayerRef,
-    /// Which cells it reaches. A viewer's has the reach and the options of its sight.
+    /// Which cells it reaches. A viewer's has the reach and the options of its sight. In a coarse
+    /// layer its distances are in that layer's cells.
     pub(crate) template: Template,
     pub(crate) template_name: String,
     /// The template's sight, if that has a cone, which turns with the unit.
@@ -65,12 +69,16 @@ pub(crate) enum Handle {
     Assets(LayerId<Assets>, AssetId),
     Resources(LayerId<Resources>, DepositId),
     Occupancy(LayerId<Occupancy>, OccupantId),
+    CoarseInfluence(LayerId<Coarse<Influence>>, SourceId),
+    CoarseDiffusion(LayerId<Coarse<Diffusion>>, SourceId),
 }
+
+const LAYER_IS_GONE: &str = "one of its layers is no longer in the stack";
 
 /// The game may take a layer out of the board's stack, so no layer is reached by indexing.
 #[inline]
 fn layer<L: Layer>(stack: &mut Stack, id: LayerId<L>) -> Unplaced<&mut L> {
-    Ok(stack.get_mut(id).ok_or("one of its layers is no longer in the stack")?)
+    Ok(stack.get_mut(id).ok_or(LAYER_IS_GONE)?)
 }
 
 /// A sight whose cone, if it has one, is turned by so many degrees.
@@ -90,11 +98,27 @@ impl Host {
             .or_else(|| stack.find(name).map(Self::Occupancy))
             .or_else(|| stack.find(name).map(Self::Sound))
             .or_else(|| stack.find(name).map(Self::Search))
+            .or_else(|| stack.find(name).map(Self::CoarseInfluence))
+            .or_else(|| stack.find(name).map(Self::CoarseDiffusion))
     }
 
     pub(crate) fn has_factions(self) -> bool {
-        !matches!(self, Self::Influence(_) | Self::Diffusion(_) | Self::Resources(_))
+        !matches!(self, Self::Influence(_) | Self::CoarseInfluence(_) | Self::Resources(_))
+            && !self.is_diffusion()
             && !self.is_recurring()
+    }
+
+    pub(crate) fn is_diffusion(self) -> bool {
+        matches!(self, Self::Diffusion(_) | Self::CoarseDiffusion(_))
+    }
+
+    /// The diffusion that it is or holds.
+    pub(crate) fn diffusion(self, stack: &mut Stack) -> Option<&mut Diffusion> {
+        match self {
+            Self::Diffusion(id) => stack.get_mut(id),
+            Self::CoarseDiffusion(id) => stack.get_mut(id).map(Coarse::layer_mut),
+            _ => None,
+        }
     }
 
     /// Whether its sources must [act](Role::act) again before each update.
@@ -113,7 +137,9 @@ impl Host {
             | Self::Diffusion(_)
             | Self::Resources(_)
             | Self::Sound(_)
-            | Self::Search(_) => {}
+            | Self::Search(_)
+            | Self::CoarseInfluence(_)
+            | Self::CoarseDiffusion(_) => {}
         }
         Ok(())
     }
@@ -122,6 +148,21 @@ impl Host {
 impl Placement {
     pub(crate) fn new(at: [i32; 2]) -> Self {
         Self { at, point: None, faction: None, strength: 1.0, facing: 0.0, velocity: [0.0; 2] }
+    }
+
+    /// Its world point, or the centre of its cell.
+    pub(crate) fn point_on(&self, grid: &Grid) -> [f32; 2] {
+        self.point.unwrap_or_else(|| grid.center_of(self.at))
+    }
+
+    /// The same place on a coarse layer's grid. At the rim, only the centre of a fine cell is sure
+    /// to lie on that.
+    fn coarsened<L: Layer>(&self, stack: &Stack, id: LayerId<Coarse<L>>) -> Unplaced<Self> {
+        let (fine, coarse) = (stack.topology(), stack.get(id).ok_or(LAYER_IS_GONE)?.grid());
+        let placed =
+            |point| Some(Self { at: coarse.position_at(point)?, point: Some(point), ..*self });
+        let placed = placed(self.point_on(fine)).or_else(|| placed(fine.center_of(self.at)));
+        Ok(placed.ok_or("it is off the map of a coarse layer")?)
     }
 
     fn side(&self) -> Unplaced<Faction> {
@@ -158,6 +199,14 @@ impl Role {
             }
             Host::Occupancy(id) => {
                 Handle::Occupancy(id, layer(stack, id)?.insert(now.side()?, now.at, label)?)
+            }
+            Host::CoarseInfluence(id) => {
+                let source = self.source(&template, &now.coarsened(stack, id)?);
+                Handle::CoarseInfluence(id, layer(stack, id)?.layer_mut().insert(source)?)
+            }
+            Host::CoarseDiffusion(id) => {
+                let (at, strength) = (now.coarsened(stack, id)?.at, source.strength());
+                Handle::CoarseDiffusion(id, layer(stack, id)?.layer_mut().insert(at, strength)?)
             }
         })
     }
@@ -219,12 +268,24 @@ impl Role {
                 }
             }
             Handle::Assets(..) if has_moved => self.replace(stack, handle, now, label)?,
+            Handle::CoarseInfluence(id, it) if has_moved => {
+                let point = now.coarsened(stack, id)?.point_on(stack.topology());
+                layer(stack, id)?.layer_mut().move_to_point(it, point)?;
+            }
+            Handle::CoarseDiffusion(id, it) if has_moved => {
+                let at = now.coarsened(stack, id)?.at;
+                layer(stack, id)?.layer_mut().move_to(it, at)?;
+            }
             _ if !has_changed_cell => {}
             Handle::Diffusion(id, it) => layer(stack, id)?.move_to(it, now.at)?,
             Handle::Visibility(id, it) => layer(stack, id)?.move_to(it, now.at)?,
             Handle::Resources(id, it) => layer(stack, id)?.move_to(it, now.at)?,
             Handle::Occupancy(id, it) => layer(stack, id)?.move_to(it, now.at)?,
-            Handle::Influence(..) | Handle::Assets(..) | Handle::Events(_) => {}
+            Handle::Influence(..)
+            | Handle::Assets(..)
+            | Handle::Events(_)
+            | Handle::CoarseInfluence(..)
+            | Handle::CoarseDiffusion(..) => {}
         }
         Ok(())
     }
@@ -299,6 +360,8 @@ impl Handle {
             Self::Assets(id, _) => id.into(),
             Self::Resources(id, _) => id.into(),
             Self::Occupancy(id, _) => id.into(),
+            Self::CoarseInfluence(id, _) => id.into(),
+            Self::CoarseDiffusion(id, _) => id.into(),
         }
     }
 
@@ -313,6 +376,12 @@ impl Handle {
             Self::Assets(id, it) => _ = stack.get_mut(id).map(|layer| layer.remove(it)),
             Self::Resources(id, it) => _ = stack.get_mut(id).map(|layer| layer.remove(it)),
             Self::Occupancy(id, it) => _ = stack.get_mut(id).map(|layer| layer.remove(it)),
+            Self::CoarseInfluence(id, it) => {
+                _ = stack.get_mut(id).map(|coarse| coarse.layer_mut().remove(it))
+            }
+            Self::CoarseDiffusion(id, it) => {
+                _ = stack.get_mut(id).map(|coarse| coarse.layer_mut().remove(it))
+            }
         }
     }
 
@@ -325,7 +394,11 @@ impl Handle {
             Self::Assets(id, it) => stack.get(id)?.source_id(it),
             Self::Resources(id, it) => stack.get(id)?.source_id(it),
             Self::Occupancy(id, it) => stack.get(id)?.source_id(it),
-            Self::Diffusion(..) | Self::Visibility(..) | Self::Events(_) => None,
+            Self::Diffusion(..)
+            | Self::Visibility(..)
+            | Self::Events(_)
+            | Self::CoarseInfluence(..)
+            | Self::CoarseDiffusion(..) => None,
         }
     }
 }

@@ -145,6 +145,13 @@ impl<'a> Backdrop<'a> {
                 Answer::Wall(wall) => {
                     heat.with_area('=', name, wall.buildings.iter().flat_map(|it| it.positions()))
                 }
+                Answer::Site(Some((site, _))) => heat.with_area('=', name, site.positions()),
+                Answer::Places(places) => {
+                    let grid = board.terrain().grid();
+                    heat.with_chosen(
+                        places.iter().filter_map(|&(_, point)| grid.position_at(point)),
+                    )
+                }
                 Answer::Lines(lines) => {
                     lines.iter().fold(heat, |heat, line| heat.with_line(name, line))
                 }

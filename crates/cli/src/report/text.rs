@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
+use defilade::army::Side;
 use defilade::draw::{Colors, printable};
 use defilade::prelude::*;
 use defilade_scenario::{Answer, Board, Outcome};
@@ -56,6 +57,7 @@ pub(crate) fn text(
 
 fn summary(board: &Board, answer: &Answer) -> String {
     let (grid, written) = (board.terrain().grid(), |at| board.coordinates().written(at));
+    let who = |id| board.unit_name(id).map_or_else(|| format!("unit {id}"), printable);
     match answer {
         Answer::Values(field) => range(grid, field, "values"),
         Answer::Distances(field) => range(grid, field, "distances"),
@@ -86,6 +88,32 @@ fn summary(board: &Board, answer: &Answer) -> String {
         Answer::Wall(wall) => listed(&wall.buildings, |it| {
             format!("{}×{} at {}", it.size[0], it.size[1], written(it.at))
         }),
+        Answer::Site(None) => "no site".into(),
+        Answer::Site(Some((site, score))) => {
+            format!("{} scores {}", written(site.at), short(*score))
+        }
+        Answer::Openings(ways) if ways.is_empty() => "nothing opens".into(),
+        Answer::Openings(ways) => listed(ways, |way| {
+            let [from, to] = way.ends.map(written);
+            let before = way.before.map_or("no way".into(), |cost| short(cost).to_string());
+            format!("{from} to {to} would cost {} (now {before})", short(way.after))
+        }),
+        Answer::Forecast { winner, margin, seconds, .. } => {
+            let winner = match winner {
+                Some(Side::Ours) => "we win",
+                Some(Side::Theirs) => "they win",
+                None => "nobody wins",
+            };
+            format!("{winner} in {} s, with a margin of {}", short(*seconds), short(*margin))
+        }
+        Answer::Targets(shots) if shots.is_empty() => "no shot".into(),
+        Answer::Targets(shots) => {
+            listed(shots, |&(id, target, _)| format!("{} shoots {}", who(id), who(target)))
+        }
+        Answer::Places(places) => listed(places, |&(id, point)| {
+            format!("{} to {}", who(id), written(grid.position_at(point).unwrap_or_default()))
+        }),
+        Answer::Squads(squads) => counted(squads.len(), "squad"),
         Answer::Lines(lines) => counted(lines.len(), "line"),
         Answer::Counts(counts) => listed(counts, |&count| counted(count, "cell")),
         Answer::Total { sum, cells } => format!("{} in {}", short(*sum), counted(*cells, "cell")),

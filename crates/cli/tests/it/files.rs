@@ -83,3 +83,17 @@ fn a_picture_that_does_not_fit_leaves_the_old_one() {
     assert_eq!(fs::read(folder.path("a.png")).unwrap(), b"old");
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
 }
+
+#[test]
+fn a_doubt_about_the_map_is_a_warning_beside_the_answers() {
+    let map = "<map orientation='orthogonal' width='1' height='1' tilewidth='8' tileheight='8'>
+        <objectgroup><object type='Rock'/>
+        <object><properties><property name='solid' value='yes'/></properties></object>
+        </objectgroup></map>";
+    let scenario = "map = { file = 'm.tmx', walls.property = 'solid' }";
+    let folder = Folder::with_scenario(scenario).with("m.tmx", map);
+    let output = folder.command(&["run", "s.toml", "--json"]).output().unwrap();
+    let [out, error] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert_eq!((output.status.code(), out.trim()), (Some(0), "{}"));
+    assert!(error.starts_with("warning: m.tmx: the property \"solid\" is missed if"), "{error}");
+}

@@ -104,11 +104,12 @@ fn the_manuals_scenarios_run() {
     let manual = std::fs::read_to_string(bundled("../docs/scenarios.md")).unwrap();
     let blocks = manual.split("```toml").skip(1).filter_map(|rest| rest.split("```").next());
     let found: Vec<_> = blocks.map(answers).collect();
-    assert_eq!(found.len(), 5);
+    assert_eq!(found.len(), 6);
     assert_eq!(found[0]["retreat"]["cells"][0]["score"], 0.0);
     assert_eq!(found[2]["flak"]["rows"][0][9], 4.0);
     assert_eq!(found[3]["retreat"]["cells"][0]["at"], json!([2, 0]));
-    assert_eq!(found[4]["mine"]["cells"][0]["at"], json!([7, 0]));
+    assert_eq!(found[4]["engage"]["winner"], "ours");
+    assert_eq!(found[5]["mine"]["cells"][0]["at"], json!([7, 0]));
 }
 
 #[test]

@@ -1,15 +1,36 @@
 //! Makes the area that a question is about, for one asker.
 
 use defilade::layers::Stance;
+use defilade::path::PathError;
 use defilade::prelude::*;
 
 use super::Asking;
+use crate::error::Unplaced;
 use crate::question::{Extent, Places, Position, Shape, Test};
 use crate::role::{Handle, turned};
 
 impl<'a> Asking<'a> {
+    /// Lends out the area of a question. `range` is scratch, in case its shape is a range of moves.
     #[inline]
-    pub(crate) fn area(&self, extent: &'a Extent) -> Area<'a> {
+    pub(crate) fn with_area<R>(
+        &self,
+        extent: &'a Extent,
+        range: &mut Option<MoveRange>,
+        read: impl FnOnce(&Area) -> Unplaced<R>,
+    ) -> Unplaced<R> {
+        let range = match &extent.shape {
+            Shape::Moves(moves) => match self.move_range(range, moves)? {
+                Err(PathError::StartBlocked) => None,
+                found => Some(found?),
+            },
+            _ => None,
+        };
+        self.with_shooters(self.area(extent, range), read)
+    }
+
+    /// If its shape is a range of moves, it is `range`, or else empty.
+    #[inline]
+    pub(super) fn area(&self, extent: &'a Extent, range: Option<&'a MoveRange>) -> Area<'a> {
         let (terrain, from) = (&self.board.terrain, self.from());
         let mut area = self.personal(match extent.shape {
             Shape::Map => self.with_asker(Area::map(terrain)),
@@ -19,6 +40,10 @@ impl<'a> Asking<'a> {
             Shape::Walk(budget) => Area::walk(terrain, from, budget),
             Shape::Seen(sight) => Area::seen(terrain, from, turned(sight, self.facing)),
             Shape::List(ref cells) => self.with_asker(Area::list(terrain, cells)),
+            Shape::Moves(_) => match range {
+                Some(range) => Area::move_range(terrain, range),
+                None => self.with_asker(Area::list(terrain, &[])),
+            },
         });
         if extent.has_walls {
             area = area.with_walls();
@@ -31,7 +56,7 @@ impl<'a> Asking<'a> {
 
     /// Lends out an area with the question's shooters, whose list must outlive it.
     #[inline]
-    pub(crate) fn with_shooters<R>(&self, area: Area<'a>, read: impl FnOnce(&Area) -> R) -> R {
+    pub(super) fn with_shooters<R>(&self, area: Area<'a>, read: impl FnOnce(&Area) -> R) -> R {
         match self.question().extent().and_then(|extent| extent.shooters.as_ref()) {
             Some((places, weapon)) => {
                 let shooters: Vec<_> =
@@ -160,7 +185,7 @@ impl<'a> Asking<'a> {
                     terrain.cost_range(self.mover.class()).map_or(1.0, |[least, _]| least);
                 budget / least_cost * std::f32::consts::SQRT_2 / terrain.grid().diagonal_length()
             }
-            Shape::Walk(_) | Shape::Map | Shape::List(_) => f32::INFINITY,
+            Shape::Walk(_) | Shape::Map | Shape::List(_) | Shape::Moves(_) => f32::INFINITY,
         }
     }
 }

@@ -97,6 +97,16 @@ impl<'a> Asking<'a> {
         range: &mut Option<MoveRange>,
         moves: &'a Moves,
     ) -> Unplaced<Answer> {
+        let found = self.move_range(range, moves)?;
+        found.map_or_else(impossible, |range| Ok(Answer::Moves(range.arrivals().collect())))
+    }
+
+    /// Finds a range in the memory of the last. The inner error is the search's own.
+    pub(super) fn move_range<'r>(
+        &self,
+        range: &'r mut Option<MoveRange>,
+        moves: &'a Moves,
+    ) -> Unplaced<Result<&'r MoveRange, PathError>> {
         let turns = match &moves.depots {
             Some(depots) => Turns::supply(self.positions(depots), moves.points),
             None => Turns::new(self.from(), moves.points),
@@ -113,11 +123,10 @@ impl<'a> Asking<'a> {
             .with_blocked(self.positions(&moves.blocked))
             .with_zones(self.positions(&moves.zones));
         let (terrain, danger) = (&self.board.terrain, self.danger(&moves.avoid)?);
-        let found = match range {
-            Some(range) => range.rebuild(terrain, &turns, danger).map(|()| range),
-            None => MoveRange::new(terrain, &turns, danger).map(|new| range.insert(new)),
-        };
-        found.map_or_else(impossible, |range| Ok(Answer::Moves(range.arrivals().collect())))
+        Ok(match range {
+            Some(range) => range.rebuild(terrain, &turns, danger).map(|()| &*range),
+            None => MoveRange::new(terrain, &turns, danger).map(|new| &*range.insert(new)),
+        })
     }
 }
 

@@ -1,8 +1,9 @@
 //! Calls the ready answers.
 
-use defilade::query::{Area, answers};
+use defilade::path::Router;
+use defilade::query::{Area, Scorer, answers};
 
-use super::{Asking, Scratch};
+use super::Asking;
 use crate::Answer;
 use crate::error::Unplaced;
 use crate::question::{Extent, Ready};
@@ -10,13 +11,14 @@ use crate::question::{Extent, Ready};
 impl<'a> Asking<'a> {
     pub(super) fn ready(
         &self,
-        scratch: &mut Scratch,
+        scorer: &mut Scorer,
+        router: &mut Router,
         ready: &'a Ready,
         extent: &'a Extent,
         area: &Area,
     ) -> Unplaced<Answer> {
         let (stack, target) = (&self.board.stack, self.target());
-        let (Scratch { scorer, router, .. }, mut cells) = (scratch, Vec::new());
+        let mut cells = Vec::new();
         let listed = |places| self.positions(places).collect::<Vec<_>>();
         Ok(match ready {
             Ready::SafestCell { threat } => {
@@ -82,6 +84,9 @@ impl<'a> Asking<'a> {
             }
             Ready::ScoutingSpot { unseen_for } => {
                 Answer::Spot(scorer.scouting_spot(stack, area, unseen_for.clone())?)
+            }
+            Ready::ScoutingByWorth { scouting, worth, unseen_for } => {
+                Answer::Spot(scouting.best_spot(stack, area, worth.clone(), unseen_for.clone())?)
             }
             Ready::ExpansionSite { resources, risk, caution } => {
                 let (resources, risk) = (resources.clone(), risk.clone());

@@ -14,7 +14,6 @@ use defilade::prelude::*;
 use super::Board;
 use super::units::State;
 use crate::read::{Ground, LayerRule};
-use crate::role::Host;
 use crate::{Rules, ScenarioError};
 
 impl Board {
@@ -80,9 +79,7 @@ impl Board {
         // kept layers may take a step in any update, so they sit this one out.
         let rules = self.rules.clone();
         let is_stamped = |layer: &LayerRule| {
-            layer
-                .host
-                .is_some_and(|host| !host.is_recurring() && !matches!(host, Host::Diffusion(_)))
+            layer.host.is_some_and(|host| !host.is_recurring() && !host.is_diffusion())
         };
         let paused: Vec<_> =
             rules.layers.iter().filter(|it| kept.contains(&it.handle) && !is_stamped(it)).collect();

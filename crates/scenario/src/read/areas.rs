@@ -3,9 +3,9 @@
 use defilade::prelude::*;
 
 use super::queries::QueryReader;
-use super::sight;
 use super::table::Table;
 use super::values::Finite;
+use super::{routes, sight};
 use crate::error::{At, Fault};
 use crate::question::{Extent, Places, Shape, Test};
 
@@ -14,6 +14,7 @@ pub(super) const KEYS: &[&str] = &[
     "inner",
     "cone",
     "walk",
+    "moves",
     "seen",
     "cells",
     "with_walls",
@@ -45,7 +46,7 @@ pub(super) fn limits(table: &mut Table) -> Result<[f32; 2], Fault> {
 
 impl QueryReader<'_, '_, '_> {
     pub(super) fn extent(&mut self) -> Result<(Extent, Size), Fault> {
-        let shape = self.shape()?;
+        let (shape, reached) = self.shape_or_moves()?;
         let budget = &self.builder.budget;
         let size = match &shape {
             Shape::Map => (budget.cells(), false),
@@ -54,6 +55,7 @@ impl QueryReader<'_, '_, '_> {
             | Shape::Cone { radius, .. } => (budget.within(*radius), false),
             Shape::Walk(cost) => (budget.walked(*cost), true),
             Shape::Seen(sight) => (budget.within(sight.radius()), true),
+            Shape::Moves(_) => (reached, true),
             Shape::List(cells) => (cells.len() as u64, false),
         };
         let under = u64::from(self.width * self.width - 1);
@@ -90,13 +92,25 @@ impl QueryReader<'_, '_, '_> {
         Ok(Some((places, weapon)))
     }
 
+    /// The shape, and if it is a range of moves, the most cells that it holds.
+    fn shape_or_moves(&mut self) -> Result<(Shape, u64), Fault> {
+        let shape = self.shape()?;
+        let Some(value) = self.table.value("moves") else { return Ok((shape, 0)) };
+        let own = Table::of(value)?;
+        own.allow_only(routes::MOVES)?;
+        let whole = std::mem::replace(&mut self.table, own);
+        let moves = routes::moves(self);
+        self.table = whole;
+        moves.map(|(moves, cells)| (Shape::Moves(Box::new(moves)), cells))
+    }
+
     fn shape(&mut self) -> Result<Shape, Fault> {
         let offset = self.table.offset;
         let given = |keys: &[&'static str]| {
             keys.iter().copied().filter(|it| self.table.has(it)).collect::<Vec<_>>()
         };
         let (shapes, parts) =
-            (given(&["radius", "walk", "seen", "cells"]), given(&["inner", "cone"]));
+            (given(&["radius", "walk", "moves", "seen", "cells"]), given(&["inner", "cone"]));
         if let [one, other, ..] = shapes[..] {
             return Err(format!("give `{one}` or `{other}`, not both")).at(offset);
         }

@@ -159,13 +159,13 @@ impl Budget {
         self.spend(STEPPED, steps * self.ticks * self.cells)
     }
 
-    /// Counts a layer in which every cell is a source.
-    pub(super) fn spread(&mut self, template: &Template) -> Result<(), String> {
+    /// Counts a layer in which every cell of a grid is a source.
+    pub(super) fn spread(&mut self, template: &Template, grid: &Grid) -> Result<(), String> {
         let template = template.in_cells(self.cell_size);
         self.layer(2, false)?;
         // A spread that is any wider is refused later, with its own message.
         self.hold(self.baked(template.radius().min(128.0)) + (256 << 10))?;
-        let work = self.cells * self.within(template.radius());
+        let work = grid.frame().area().max(1024) as u64 * self.within(template.radius());
         self.spend(STEPPED, work.saturating_mul(self.ticks))
     }
 

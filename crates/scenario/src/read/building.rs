@@ -28,7 +28,7 @@ pub(super) fn wall_off(reader: &mut QueryReader) -> Result<Question, Fault> {
 }
 
 /// The side of a square building, or the columns and rows of any.
-fn size(value: table::Value) -> Result<[u32; 2], Fault> {
+pub(super) fn size(value: table::Value) -> Result<[u32; 2], Fault> {
     let offset = value.offset();
     if !value.get_ref().is_array() {
         return Ok([table::parse::<Whole>(value)?.as_u32(); 2]);

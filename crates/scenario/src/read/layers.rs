@@ -4,14 +4,15 @@ use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
-use defilade::influence::{Entry, Memory, Overlap, Spread};
+use defilade::influence::{Coarsening, Entry, Memory, Overlap, Spread};
+use defilade::path::Clearance;
 use defilade::prelude::*;
 use defilade::query::RecipeLayer;
 use toml::Spanned;
 
 use super::table::Table;
 use super::terms::Terms;
-use super::values::{Finite, Placed, Seconds};
+use super::values::{Finite, Placed, Seconds, Whole};
 use super::{Builder, LayerRule, names, rows};
 use crate::error::{At, Fault};
 use crate::role::Host;
@@ -23,12 +24,13 @@ pub(super) type Made = Result<Box<dyn Layer>, Fault>;
 type LayerKind = (&'static str, &'static [&'static str], fn(&mut Builder, &mut Table) -> Made);
 
 const KINDS: &[LayerKind] = &[
-    ("influence", &["sources", "overlap", "resolution"], influence),
-    ("diffusion", &["sources", "decay", "blend", "class", "step"], diffusion),
-    ("spread", &["of", "template"], spread),
+    ("influence", &["sources", "overlap", "resolution", "coarse"], influence),
+    ("diffusion", &["sources", "decay", "blend", "class", "step", "coarse"], diffusion),
+    ("spread", &["of", "template", "coarse"], spread),
     ("memory", &["of", "half_life"], memory),
     ("recipe", &["recipe"], recipe),
     ("field", &["rows", "value"], field),
+    ("clearance", &["class"], clearance),
     ("combat", &["sources"], super::stock::combat),
     ("visibility", &["sources", "shared"], super::stock::visibility),
     (
@@ -105,8 +107,8 @@ impl Builder<'_> {
         self.next_slot = self.next_slot.max(slot + 1);
         let entry = Entry::new(name, layer, period, None).with_slot(slot);
         let handle = self.stack.push(entry).map_err(|error| error.to_string())?;
-        if let Some((id, blend)) = self.stack.find(name).zip(self.last_blend.take()) {
-            self.rules.blends.push((id, blend));
+        if let Some(blend) = Host::find(&self.stack, name).zip(self.last_blend.take()) {
+            self.rules.blends.push(blend);
         }
         if let Some((id, combat)) = self.stack.find(name).zip(self.last_combat.take()) {
             self.rules.fogs.push((id, combat));
@@ -136,6 +138,15 @@ impl Builder<'_> {
         hasher
     }
 
+    /// The larger cells that a layer runs on, if it has the key `coarse`.
+    fn coarsening(&mut self, table: &mut Table) -> Result<Option<Coarsening>, Fault> {
+        let offset = table.offset_of("coarse");
+        let Some(factor) = table.get("coarse")?.map(Whole::as_u32) else { return Ok(None) };
+        // The fine values, the coarse terrain, and the tables between the two grids.
+        self.budget.layer(6, true).at(table.offset)?;
+        Coarsening::new(&self.terrain, factor).map(Some).at(offset)
+    }
+
     /// The layer or channel under a key.
     pub(super) fn layer(&self, table: &mut Table, key: &str) -> Result<LayerRef, Fault> {
         self.rules.names.named_layer(&self.stack, &table.need(key)?)
@@ -156,11 +167,26 @@ pub(super) fn with_option<'t, L, V: serde::Deserialize<'t>, E: std::fmt::Display
     }
 }
 
+/// A template with its distances in the cells of a coarser grid.
+pub(super) fn coarsened(template: &Template, fine: &Grid, coarse: &Grid) -> Template {
+    let factor = (coarse.cell_size() / fine.cell_size()).round();
+    template.in_cells(fine.cell_size()).with_world_units().in_cells(factor)
+}
+
+/// A layer that was made for the coarsening's terrain, if there is one.
+fn finish(layer: impl Layer, coarsening: Option<Coarsening>, table: &Table) -> Made {
+    Ok(match coarsening {
+        Some(coarsening) => Box::new(coarsening.finish(layer).at(table.offset)?),
+        None => Box::new(layer),
+    })
+}
+
 fn influence(builder: &mut Builder, table: &mut Table) -> Made {
     builder.budget.layer(1, false).at(table.offset)?;
-    let layer = Influence::new(&builder.terrain);
+    let coarsening = builder.coarsening(table)?;
+    let layer = Influence::new(coarsening.as_ref().map_or(&builder.terrain, Coarsening::terrain));
     let layer = with_option(layer, table, "overlap", |it, how: Overlap| it.with_overlap(how))?;
-    Ok(Box::new(with_option(layer, table, "resolution", Influence::with_resolution)?))
+    finish(with_option(layer, table, "resolution", Influence::with_resolution)?, coarsening, table)
 }
 
 fn diffusion(builder: &mut Builder, table: &mut Table) -> Made {
@@ -169,8 +195,13 @@ fn diffusion(builder: &mut Builder, table: &mut Table) -> Made {
     builder.budget.layer(3, true).at(table.offset)?;
     let step = table.get("step")?.map_or(Duration::ZERO, |Seconds(step)| step);
     let class = builder.rules.names.class_in(table)?.unwrap_or(Class::WALKING);
-    let layer = Diffusion::new(&builder.terrain).with_period(step).with_class(class);
-    let layer = with_option(layer, table, "decay", Diffusion::with_decay)?;
+    let coarsening = builder.coarsening(table)?;
+    let terrain = coarsening.as_ref().map_or(&builder.terrain, Coarsening::terrain);
+    let layer = Diffusion::new(terrain).with_period(step).with_class(class);
+    // The file gives the decay over one of the map's own cells.
+    let factor = (terrain.grid().cell_size() / builder.terrain.grid().cell_size()).round();
+    let (offset, decay) = (table.offset_of("decay"), table.get("decay")?.unwrap_or(0.3));
+    let layer = layer.with_decay(decay).and_then(|it| it.with_decay(decay * factor)).at(offset)?;
     let (offset, blend) = (table.offset_of("blend"), table.get("blend")?.unwrap_or(0.5));
     let layer = layer.with_blend(blend).at(offset)?;
     if step.is_zero() {
@@ -178,14 +209,21 @@ fn diffusion(builder: &mut Builder, table: &mut Table) -> Made {
     } else {
         builder.budget.steps(step.as_secs_f32().recip().min(MAX_STEPS) as u64).at(table.offset)?;
     }
-    Ok(Box::new(layer))
+    finish(layer, coarsening, table)
 }
 
 fn spread(builder: &mut Builder, table: &mut Table) -> Made {
     let (input, name) = (builder.layer(table, "of")?, table.need("template")?);
-    let falloff = builder.templates.get(&name)?;
-    builder.budget.spread(falloff).at(table.offset)?;
-    Ok(Box::new(Spread::new(&builder.terrain, input, falloff).at(name.offset())?))
+    let (mut coarsening, falloff) = (builder.coarsening(table)?, builder.templates.get(&name)?);
+    let (input, falloff, terrain) = match &mut coarsening {
+        Some(it) => {
+            let falloff = coarsened(falloff, builder.terrain.grid(), it.terrain().grid());
+            (it.input(input).at(table.offset)?, falloff, it.terrain())
+        }
+        None => (input, falloff.clone(), &builder.terrain),
+    };
+    builder.budget.spread(&falloff, terrain.grid()).at(table.offset)?;
+    finish(Spread::new(terrain, input, &falloff).at(name.offset())?, coarsening, table)
 }
 
 fn memory(builder: &mut Builder, table: &mut Table) -> Made {
@@ -199,6 +237,15 @@ fn recipe(builder: &mut Builder, table: &mut Table) -> Made {
     let written = table.need("recipe")?;
     let recipe = builder.rules.names.recipe(&builder.stack, &written)?;
     Ok(Box::new(RecipeLayer::new(&builder.terrain, recipe).at(written.offset())?))
+}
+
+fn clearance(builder: &mut Builder, table: &mut Table) -> Made {
+    /// A cell may be measured against this many walls.
+    const WALLS: u64 = 256;
+    let budget = &mut builder.budget;
+    budget.layer(1, false).and(budget.tests(WALLS, budget.cells())).at(table.offset)?;
+    let class = builder.rules.names.class_in(table)?.unwrap_or(Class::WALKING);
+    Ok(Box::new(Clearance::new(&builder.terrain, class)))
 }
 
 fn field(builder: &mut Builder, table: &mut Table) -> Made {

@@ -16,7 +16,7 @@ use super::tiles::Legend;
 use super::values::Placed;
 use super::{MapRule, Names, edges, editor, rows, terrain};
 use crate::error::{At, Fault};
-use crate::{Coordinates, Rules, suggest};
+use crate::{Coordinates, Rules, ScenarioError, suggest};
 
 const KEYS: &[&str] = &["file", "rows", "floors", "legend", "grid", "wrap", "buildable"];
 
@@ -84,10 +84,13 @@ pub(super) fn read(
         })?;
         legend.paint(rows.get_ref(), &mut terrain).at(rows.offset()).map(|()| terrain)
     };
+    let mut warnings = Vec::new();
     let (mut scene, files) = match (file, table.get("rows")?, table.get("floors")?) {
         (Some(name), None, None) => {
             let path = rules.beside(name.get_ref());
             let map = reader.open(&path).at(name.offset())?;
+            let warn = |text| ScenarioError::of_file(&path, text).to_string();
+            warnings.extend(map.warnings().iter().map(warn));
             let (objects, files) = (Objects::new(map.objects()), map.files().to_vec());
             (
                 Scene {
@@ -112,7 +115,7 @@ pub(super) fn read(
         scene.buildable =
             Some(Buildable::from_fn(grid, |at| grid.cell(at).is_some_and(|it| cells.get(it) == 1)));
     }
-    Ok((scene, MapRule { signature: signature.finish(), files }))
+    Ok((scene, MapRule { signature: signature.finish(), files, warnings }))
 }
 
 /// One terrain from the rows of each floor, the ground first.

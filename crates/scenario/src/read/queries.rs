@@ -11,7 +11,7 @@ use toml::de::DeValue;
 use super::table::{self, Table};
 use super::terms::{self, Terms};
 use super::values::{Finite, Length, Placed, Position};
-use super::{Builder, building, names, ready, routes, scores, sight, units};
+use super::{Builder, army, building, names, ready, routes, scores, sight, units};
 use crate::error::{At, Fault};
 use crate::question::{Bulk, Needs, Places, Query, Question, Weights, WrittenAsker};
 use crate::suggest;
@@ -33,7 +33,7 @@ const ASKS: &[Ask] = &[
 ];
 
 /// The asks that are about the map alone, and have no asker.
-const IMPERSONAL: [&str; 2] = ["chokes", "wall-off"];
+const IMPERSONAL: [&str; 4] = ["chokes", "wall-off", "openings", "spotter-places"];
 
 /// One query in the course of being read.
 pub(super) struct QueryReader<'a, 'b, 't> {
@@ -51,7 +51,8 @@ impl Builder<'_> {
     pub(super) fn add_query(&mut self, name: &str, mut table: Table) -> Result<(), Fault> {
         let offset = table.offset;
         let ask = table.take_tag("ask")?;
-        let asks = || [scores::ASKS, routes::ASKS, ASKS, ready::ASKS].into_iter().flatten();
+        let asks =
+            || [scores::ASKS, routes::ASKS, ASKS, ready::ASKS, army::ASKS].into_iter().flatten();
         let Some(&(ask, keys, read)) = asks().find(|(name, ..)| name == ask.get_ref()) else {
             let cause = suggest::unknown("name", ask.get_ref(), asks().map(|(name, ..)| *name));
             return Err(Fault::new(ask.offset(), cause).under("ask"));

@@ -1,6 +1,7 @@
 //! The ready answers. Each `ask` is a function of [`defilade::query::answers`], and its keys are that
 //! function's arguments.
 
+use defilade::army::Scouting;
 use defilade::prelude::*;
 use defilade::query::Term;
 use toml::Spanned;
@@ -8,10 +9,12 @@ use toml::de::{DeArray, DeTable, DeValue};
 
 use super::areas::KEYS as AREA;
 use super::queries::{Ask, QueryReader};
-use super::values::{Finite, Length};
+use super::values::{Finite, Length, Seconds};
 use super::{sight, table};
 use crate::error::Fault;
 use crate::question::{Question, Ready};
+
+const BY_WORTH: &[&str] = &["worth", "sight", "stale_after", "travel_cost"];
 
 pub(super) const ASKS: &[Ask] = &[
     ("safest-cell", &[&["threat"], AREA], |reader| {
@@ -75,9 +78,7 @@ pub(super) const ASKS: &[Ask] = &[
             })
         })
     }),
-    ("scouting-spot", &[&["unseen_for"], AREA], |reader| {
-        reader.ready(|it, _| Ok(Ready::ScoutingSpot { unseen_for: it.term("unseen_for")? }))
-    }),
+    ("scouting-spot", &[&["unseen_for"], BY_WORTH, AREA], |it| it.ready(scouting_spot)),
     ("expansion-site", &[&["resources", "risk", "caution"], AREA], |it| it.ready(expansion_site)),
 ];
 
@@ -197,6 +198,22 @@ fn control(reader: &mut QueryReader, cells: u64) -> Result<Ready, Fault> {
     let sides: Vec<_> = sides.collect::<Result<_, _>>()?;
     reader.charge(|budget, _| budget.tests(sides.len() as u64, cells))?;
     Ok(Ready::Control { sides })
+}
+
+fn scouting_spot(reader: &mut QueryReader, cells: u64) -> Result<Ready, Fault> {
+    let unseen_for = reader.term("unseen_for")?;
+    if !BY_WORTH.iter().any(|key| reader.table.has(key)) {
+        return Ok(Ready::ScoutingSpot { unseen_for });
+    }
+    let (worth, Length(sight)) = (reader.term("worth")?, reader.table.need("sight")?);
+    let Seconds(stale_after) = reader.table.need("stale_after")?;
+    // The gains are summed over the whole map, and then by rows round each cell of the area.
+    reader.charge(|budget, _| {
+        budget.question(0, 32, &Default::default()).and(budget.lines(4 * cells, sight))
+    })?;
+    let scouting = Scouting::new(sight, stale_after.as_secs_f32())
+        .with_travel_cost(reader.number("travel_cost", 0.0)?);
+    Ok(Ready::ScoutingByWorth { scouting, worth, unseen_for })
 }
 
 fn expansion_site(reader: &mut QueryReader, _: u64) -> Result<Ready, Fault> {

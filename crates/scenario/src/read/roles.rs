@@ -3,6 +3,7 @@
 use defilade::prelude::*;
 use toml::Spanned;
 
+use super::layers::coarsened;
 use super::table::Table;
 use super::values::{Finite, Length, Placed, Vector};
 use super::{Builder, sight};
@@ -14,10 +15,12 @@ const MAX_SOURCES: usize = 200_000;
 /// The keys of a role in a layer of this kind.
 pub(super) fn role_keys(host: Host) -> [&'static [&'static str]; 2] {
     match host {
-        Host::Influence(_) | Host::Assets(_) | Host::Resources(_) => {
+        Host::Influence(_) | Host::CoarseInfluence(_) | Host::Assets(_) | Host::Resources(_) => {
             [&["template", "strength"], &[]]
         }
-        Host::Diffusion(_) | Host::BodyCount(_) | Host::Sound(_) => [&["strength"], &[]],
+        Host::Diffusion(_) | Host::CoarseDiffusion(_) | Host::BodyCount(_) | Host::Sound(_) => {
+            [&["strength"], &[]]
+        }
         Host::Search(_) => [&["radius"], sight::KEYS],
         Host::Combat(_) => [&["template", "strength", "class", "targets"], &[]],
         Host::Visibility(_) => [&["radius", "radar"], sight::KEYS],
@@ -28,8 +31,8 @@ pub(super) fn role_keys(host: Host) -> [&'static [&'static str]; 2] {
 /// The keys that place a source in a layer of this kind, beside `at`, `point` and `objects`.
 fn placement_keys(host: Host) -> &'static [&'static str] {
     match host {
-        Host::Influence(_) | Host::Resources(_) => &["facing"],
-        Host::Diffusion(_) | Host::Sound(_) | Host::Search(_) => &[],
+        Host::Influence(_) | Host::CoarseInfluence(_) | Host::Resources(_) => &["facing"],
+        Host::Diffusion(_) | Host::CoarseDiffusion(_) | Host::Sound(_) | Host::Search(_) => &[],
         Host::Combat(_) => &["faction", "facing", "velocity"],
         Host::Assets(_) => &["faction", "facing"],
         Host::Visibility(_) | Host::BodyCount(_) | Host::Occupancy(_) => &["faction"],
@@ -47,12 +50,18 @@ impl Builder<'_> {
     ) -> Result<Role, Fault> {
         let disc = |radius| Template::interest(radius).at(table.offset);
         let (template, template_name) = match host {
-            Host::Diffusion(_) | Host::Occupancy(_) | Host::Sound(_) => (disc(0.0)?, String::new()),
+            Host::Diffusion(_) | Host::CoarseDiffusion(_) | Host::Occupancy(_) | Host::Sound(_) => {
+                (disc(0.0)?, String::new())
+            }
             Host::BodyCount(_) => (disc(self.widest_death)?, String::new()),
             Host::Visibility(_) | Host::Search(_) => (viewer(table)?, String::new()),
             _ => {
                 let name: Spanned<String> = table.need("template")?;
-                (self.templates.get(&name)?.clone(), name.into_inner())
+                let mut template = self.templates.get(&name)?.clone();
+                if let Host::CoarseInfluence(id) = host {
+                    template = coarsened(&template, self.terrain.grid(), self.stack[id].grid());
+                }
+                (template, name.into_inner())
             }
         };
         let names = &self.rules.names;
@@ -146,7 +155,7 @@ impl Builder<'_> {
             return Err(format!("the sources are over the limit of {MAX_SOURCES}"));
         }
         let field = match role.host {
-            Host::Diffusion(_) | Host::Occupancy(_) => return Ok(()),
+            Host::Diffusion(_) | Host::CoarseDiffusion(_) | Host::Occupancy(_) => return Ok(()),
             Host::Visibility(_) | Host::BodyCount(_) => return self.budget.source(&role.template),
             Host::Search(_) => return self.budget.recurring(&role.template),
             Host::Sound(_) => {
@@ -157,7 +166,9 @@ impl Builder<'_> {
             }
             Host::Combat(_) => (role.layer, placement.faction, role.class, role.targets),
             Host::Assets(_) => (role.layer, placement.faction, Class::WALKING, 0),
-            Host::Influence(_) | Host::Resources(_) => (role.layer, None, Class::WALKING, 0),
+            Host::Influence(_) | Host::CoarseInfluence(_) | Host::Resources(_) => {
+                (role.layer, None, Class::WALKING, 0)
+            }
         };
         if matches!(role.host, Host::Combat(_)) && !self.tallies.contains_key(&field) {
             self.budget.layer(1, false)?;

@@ -9,8 +9,10 @@ use crate::question::{FieldOfGoals, Goal, Moves, Path, Places, Question};
 use crate::suggest;
 
 const FIELD: &[&str] = &["goals", "weighted_goals", "avoid", "flee"];
-const TURNS: &[&str] =
-    &["points", "turns", "spent", "minimum_move", "short_last_step", "safest_way"];
+pub(super) const MOVES: &[&[&str]] = &[
+    &["points", "turns", "spent", "minimum_move", "short_last_step", "safest_way"],
+    &["allies", "enemies", "blocked", "zones", "depots", "avoid"],
+];
 
 pub(super) const ASKS: &[Ask] = &[
     (
@@ -32,7 +34,7 @@ pub(super) const ASKS: &[Ask] = &[
     ),
     ("distances", &[FIELD], |reader| field(reader, false)),
     ("flow", &[FIELD], |reader| field(reader, true)),
-    ("moves", &[TURNS, &["allies", "enemies", "blocked", "zones", "depots", "avoid"]], moves),
+    ("moves", MOVES, |reader| Ok(Question::Moves(moves(reader)?.0))),
 ];
 
 impl QueryReader<'_, '_, '_> {
@@ -115,7 +117,8 @@ fn field(reader: &mut QueryReader, is_flow: bool) -> Result<Question, Fault> {
     Ok(Question::Field(FieldOfGoals { goals, weighted_goals, avoid, boldness, is_flow }))
 }
 
-fn moves(reader: &mut QueryReader) -> Result<Question, Fault> {
+/// The rules of a move, and the most cells that it reaches.
+pub(super) fn moves(reader: &mut QueryReader) -> Result<(Moves, u64), Fault> {
     let depots = reader.table.value("depots").map(|value| reader.places(value)).transpose()?;
     if depots.is_none() {
         reader.needs_from("missing key `from`");
@@ -140,12 +143,13 @@ fn moves(reader: &mut QueryReader) -> Result<Question, Fault> {
     let unpaid = if moves.has_minimum_move || moves.has_short_last_step { 1.0 } else { 0.0 };
     let reach = (points + unpaid) * moves.turns as f32;
     let starts = moves.depots.as_ref().map_or(1, |depots| reader.count(depots));
+    let budget = &reader.builder.budget;
+    let cells = budget.walked(reach).saturating_mul(starts).min(budget.cells());
     reader.charge(|budget, _| {
-        let cells = budget.walked(reach).saturating_mul(starts).min(budget.cells());
         // The safest way keeps each way to a cell that is cheaper or safer than all others.
         let ways = if moves.takes_safest_way { cells.isqrt() } else { 1 };
         budget.hold(64 * cells * ways)?;
         budget.tests(16 * ways, cells)
     })?;
-    Ok(Question::Moves(moves))
+    Ok((moves, cells))
 }

@@ -1,11 +1,14 @@
 //! The questions that score an area by weights or a recipe.
 
+use defilade::army::Building;
 use defilade::prelude::*;
 
 use super::areas::{self, KEYS as AREA};
+use super::building;
 use super::queries::{Ask, QueryReader};
 use super::table::Table;
 use super::values::{Length, Whole};
+use crate::ask::choices_for;
 use crate::error::{At, Fault};
 use crate::question::{Question, Reading, Scoring, Shape};
 
@@ -17,6 +20,8 @@ pub(super) const ASKS: &[Ask] = &[
     ("best", &[SCORING, AREA, CHOICE], best),
     ("total", &[SCORING, AREA], total),
     ("gradient", &[SCORING, &["with_self"]], gradient),
+    ("assign", &[SCORING, AREA, &["group", "spacing"]], assign),
+    ("building-site", &[SCORING, AREA, &["size", "range"]], building_site),
 ];
 
 impl QueryReader<'_, '_, '_> {
@@ -102,4 +107,30 @@ fn gradient(reader: &mut QueryReader) -> Result<Question, Fault> {
     extent.shape = NEIGHBOURHOOD;
     reader.charge(|budget, terms| budget.scoring(size, 0, false, terms))?;
     Ok(Question::Scored(reader.scoring()?, extent, Reading::Gradient))
+}
+
+fn assign(reader: &mut QueryReader) -> Result<Question, Fault> {
+    let ((group, units), before) = (reader.group()?, reader.builder.budget.spent());
+    let (extent, size) = reader.extent()?;
+    // Each unit of the group scores an area of its own.
+    reader.charge(|budget, terms| {
+        budget.scoring(size, 0, true, terms)?;
+        budget.repeat_work(budget.since(before), units.saturating_sub(1))
+    })?;
+    reader.charge_assignment(units, size.0.min(choices_for(units as usize) as u64))?;
+    let spacing = reader.length("spacing")?.unwrap_or(0.0);
+    Ok(Question::Scored(reader.scoring()?, extent, Reading::Assign { group, spacing }))
+}
+
+fn building_site(reader: &mut QueryReader) -> Result<Question, Fault> {
+    let (extent, area) = reader.extent()?;
+    let size = reader.table.value("size").ok_or_else(|| reader.table.missing("size"))?;
+    let (size, range) = (building::size(size)?, reader.length("range")?);
+    reader.charge(|budget, terms| {
+        let under =
+            size.map(|side| u64::from(side.min(Building::MAX_SIDE))).iter().product::<u64>();
+        budget.scoring(area, 0, true, terms)?;
+        budget.tests(16 * under + range.map_or(0, |it| budget.within(it + 1.0)), area.0)
+    })?;
+    Ok(Question::Scored(reader.scoring()?, extent, Reading::Site { size, range }))
 }

@@ -7,7 +7,7 @@ use toml::de::DeValue;
 use super::table::Table;
 
 /// The keys that name layers to read.
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 20] = [
     "avoid",
     "crowd",
     "danger",
@@ -16,6 +16,7 @@ const KEYS: [&str; 19] = [
     "filters",
     "friends",
     "influence",
+    "moves",
     "of",
     "ours",
     "recipe",

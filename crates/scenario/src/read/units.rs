@@ -5,6 +5,7 @@ use defilade::prelude::*;
 use toml::Spanned;
 
 use super::Builder;
+use super::fighting::{self, Attributes, Fighting};
 use super::roles::role_keys;
 use super::table::Table;
 use super::values::{Finite, Placed, Whole};
@@ -20,6 +21,8 @@ pub(crate) struct UnitKind {
     pub(crate) bulk: Bulk,
     pub(crate) roles: Vec<Role>,
     pub(crate) needs_faction: bool,
+    /// `None` if it takes no part in fights.
+    pub(crate) fighting: Option<Fighting>,
 }
 
 /// A unit that the file places, so that the rules can be tried without the game.
@@ -73,10 +76,16 @@ pub(super) fn bulk_in(table: &mut Table) -> Result<Option<Bulk>, Fault> {
 }
 
 impl Builder<'_> {
-    pub(super) fn add_kind(&mut self, name: &str, mut table: Table) -> Result<(), Fault> {
-        table.allow_only(&[&["layers", "class", "width", "body", "corners"]])?;
+    pub(super) fn add_kind(
+        &mut self,
+        name: &str,
+        mut table: Table,
+        attributes: &Attributes,
+    ) -> Result<(), Fault> {
+        table.allow_only(&[&["layers", "class", "width", "body", "corners"], fighting::KEYS])?;
         let class = self.rules.names.class_in(&mut table)?.unwrap_or(Class::WALKING);
         let bulk = bulk_in(&mut table)?.unwrap_or(Bulk::POINT);
+        let fighting = Fighting::read(&mut table, &self.rules.names, attributes)?;
         let mut roles = Vec::new();
         for (layer, value) in table.named("layers")? {
             let handle = self.rules.names.named_layer(&self.stack, &layer)?;
@@ -91,7 +100,14 @@ impl Builder<'_> {
         }
         let needs_faction = roles.iter().any(|role| role.host.has_factions());
         self.rules.index_of_kind.insert(name.into(), self.rules.kinds.len());
-        self.rules.kinds.push(UnitKind { name: name.into(), class, bulk, roles, needs_faction });
+        self.rules.kinds.push(UnitKind {
+            name: name.into(),
+            class,
+            bulk,
+            roles,
+            needs_faction,
+            fighting,
+        });
         Ok(())
     }
 

@@ -1,24 +1,27 @@
 //! The serde form of a report. Lists are made as they are written, since a map may be large.
 
+mod army;
+
 use defilade::prelude::*;
 use defilade::query::Explanation;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Outcome, Report};
-use crate::{Answer, Coordinates, Written};
+use crate::{Answer, Board, Coordinates, Written};
 
 impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (grid, coordinates) = (self.board.terrain.grid(), self.board.coordinates());
         serializer.collect_map(
-            self.outcomes
-                .iter()
-                .map(|outcome| (outcome.name, Entry { grid, coordinates, outcome })),
+            self.outcomes.iter().map(|outcome| {
+                (outcome.name, Entry { board: self.board, grid, coordinates, outcome })
+            }),
         )
     }
 }
 
 struct Entry<'a> {
+    board: &'a Board,
     grid: &'a Grid,
     coordinates: &'a Coordinates,
     outcome: &'a Outcome<'a>,
@@ -136,6 +139,14 @@ impl Entry<'_> {
         List(cells.iter().map(|&at| self.coordinates.written(at)))
     }
 
+    fn building(
+        &self,
+        defilade::army::Building { at, size }: defilade::army::Building,
+    ) -> Building {
+        let size = if size[0] == size[1] { Size::Side(size[0]) } else { Size::Oblong(size) };
+        Building { at: self.coordinates.written(at), size }
+    }
+
     fn answer<M: SerializeMap>(&self, object: &mut M) -> Result<(), M::Error> {
         let written = |at| self.coordinates.written(at);
         match &self.outcome.answer {
@@ -189,17 +200,30 @@ impl Entry<'_> {
                 object.serialize_entry("chokes", &List(chokes))
             }
             Answer::Wall(wall) => {
-                let buildings = wall.buildings.iter().map(|it| Building {
-                    at: written(it.at),
-                    size: if it.size[0] == it.size[1] {
-                        Size::Side(it.size[0])
-                    } else {
-                        Size::Oblong(it.size)
-                    },
-                });
+                let buildings = wall.buildings.iter().map(|&it| self.building(it));
                 object.serialize_entry("buildings", &List(buildings))?;
                 wall.gap.map_or(Ok(()), |gap| object.serialize_entry("gap", &written(gap)))
             }
+            Answer::Site(site) => {
+                let building = site.map(|(building, _)| self.building(building));
+                object.serialize_entry("buildings", building.as_slice())?;
+                site.map_or(Ok(()), |(_, score)| object.serialize_entry("score", &plain(score)))
+            }
+            Answer::Openings(openings) => {
+                object.serialize_entry("openings", &self.openings(openings))
+            }
+            Answer::Forecast { winner, margin, seconds, health } => {
+                object.serialize_entry(
+                    "winner",
+                    &winner.map(|it| format!("{it:?}").to_lowercase()),
+                )?;
+                object.serialize_entry("margin", &plain(*margin))?;
+                object.serialize_entry("seconds", seconds)?;
+                object.serialize_entry("units", &self.survivors(health))
+            }
+            Answer::Targets(shots) => object.serialize_entry("shots", &self.shots(shots)),
+            Answer::Places(places) => object.serialize_entry("places", &self.places(places)),
+            Answer::Squads(squads) => object.serialize_entry("squads", &self.squads(squads)),
             Answer::Lines(lines) => object.serialize_entry("lines", lines),
             Answer::Counts(counts) => object.serialize_entry("counts", counts),
             Answer::Total { sum, cells } => {

@@ -20,6 +20,9 @@ pub(crate) const RULES: &str = "
     layers.worth.kind = 'assets'
     layers.loot.kind = 'resources'
     layers.scent.kind = 'diffusion'
+    layers.realm = { kind = 'influence', coarse = 2 }
+    layers.rumour = { kind = 'diffusion', coarse = 3 }
+    layers.room.kind = 'clearance'
     layers.dead = { kind = 'body-count', half_life = 9 }
     layers.known = { kind = 'fog', side = 'red', combat = 'fire', visibility = 'eyes', memory = 5 }
     layers.heard = { kind = 'memory', of = 'noise', half_life = 3 }
@@ -30,6 +33,8 @@ pub(crate) const RULES: &str = "
     bodies = {}
     scent = {}
     dead = {}
+    realm = { template = 'legs' }
+    rumour = {}
     [kinds.cart.layers]
     worth = { template = 'near', strength = 3 }
     loot = { template = 'near' }
@@ -38,7 +43,7 @@ pub(crate) const RULES: &str = "
 ";
 
 /// The channels whose values follow from where the units stand now.
-pub(crate) const PRESENT: [&str; 8] = [
+pub(crate) const PRESENT: [&str; 10] = [
     "fire.red.own",
     "fire.blue.own",
     "noise",
@@ -47,9 +52,12 @@ pub(crate) const PRESENT: [&str; 8] = [
     "bodies.red.own",
     "worth.blue.own",
     "loot",
+    "realm",
+    "room",
 ];
 /// Those that also follow from where they have been.
-pub(crate) const PAST: [&str; 5] = ["eyes.red.unseen-for", "scent", "dead", "known.enemy", "heard"];
+pub(crate) const PAST: [&str; 6] =
+    ["eyes.red.unseen-for", "scent", "rumour", "dead", "known.enemy", "heard"];
 
 pub(crate) fn rules(text: &str) -> Rules {
     Rules::new("rules.toml", text)

@@ -7,7 +7,7 @@ use crate::game::{answers, refusal};
 
 /// Checks the keys that `expected` has, in the answer to the query `q`.
 #[track_caller]
-fn check(scenario: &str, query: &str, expected: Value) {
+pub(crate) fn check(scenario: &str, query: &str, expected: Value) {
     fn agrees(found: &Value, expected: &Value) -> bool {
         match (found, expected) {
             (Value::Number(a), Value::Number(b)) => {
@@ -348,6 +348,98 @@ fn a_staggered_map_keeps_the_editors_positions() {
     let found = on_tiled(diamonds, r#""x":8,"y":8,"point":true"#, "grid = 'square4'", queries);
     assert_eq!(found["way"]["cells"], json!([[0, 0], [0, 1], [1, 2], [1, 3]]));
     assert_eq!(found["all"]["rows"][1], json!([1.0, 3.0, 5.0, 7.0]));
+}
+
+#[test]
+fn an_object_on_a_staggered_map_is_where_the_editor_shows_it() {
+    for (axis, index) in [("x", "odd"), ("x", "even"), ("y", "odd"), ("y", "even")] {
+        let diamonds = format!(
+            r#""orientation":"staggered","staggeraxis":"{axis}","staggerindex":"{index}","tilewidth":32,"tileheight":16"#
+        );
+        for [column, row] in [[0, 0], [3, 0], [2, 1], [1, 2], [3, 3]] {
+            // The centre of that diamond, by Tiled's own layout.
+            let shift = |line: i32| i32::from((line % 2 == 1) == (index == "odd"));
+            let [x, y] = match axis {
+                "x" => [16 * column + 16, 16 * row + 8 * shift(column) + 8],
+                _ => [32 * column + 16 * shift(row) + 16, 8 * row + 8],
+            };
+            let rock = format!(r#""x":{},"y":{},"width":4,"height":4"#, x - 2, y - 2);
+            let queries = format!(
+                "walls = {{ ask = 'distances', goals = [], weighted_goals = [{{ at = [{column}, {row}], start = 7 }}] }}
+                open = {{ ask = 'values', weights = {{}}, with_walls = false }}"
+            );
+            let found = on_tiled(&diamonds, &rock, "walls.layer = 'Solid'", &queries);
+            for [x, y] in (0..16).map(|it| [it % 4, it / 4]) {
+                let is_wall = found["open"]["rows"][y][x].is_null();
+                assert_eq!(is_wall, [x, y] == [column, row].map(|it| it as usize), "{diamonds}");
+                // The only goal is on that wall, and so is skipped.
+                assert!(found["walls"]["rows"][y][x].is_null());
+            }
+        }
+    }
+}
+
+#[test]
+fn clearance_is_the_distance_to_a_wall_of_the_class() {
+    let lake = "map = { rows = \".....\\n.....\\n....~\\n.....\\n.....\", legend.'~' = { cost = inf, costs.flying = 1 } }";
+    for (class, room) in [("walking", 1.5), ("flying", 2.5)] {
+        check(
+            &format!("{lake}\nlayers.room = {{ kind = 'clearance', class = '{class}' }}"),
+            "ask = 'total', weights.room = 1, cells = [[2, 2]]",
+            json!({ "sum": room }),
+        );
+    }
+}
+
+#[test]
+fn a_coarse_layer_keeps_the_distances_of_the_map() {
+    let map = |ticks: u32, layer: &str| {
+        let rows = format!("{}\n", ".".repeat(60)).repeat(9);
+        format!(
+            "ticks = {ticks}
+            map = {{ rows = '''{rows}''', cell_size = 2 }}
+            templates.city = {{ curve = 'linear', radius = 24 }}
+            layers.flat = {{ kind = 'field', value = 1 }}
+            layers.a = {{ coarse = 3, {layer} }}"
+        )
+    };
+    let at = |x| format!("ask = 'total', weights.a = 1, cells = [[{x}, 4]]");
+    let city = map(1, "kind = 'influence', sources = [{ at = [4, 4], template = 'city' }]");
+    check(&city, &at(16), json!({ "sum": 0.5 }));
+    let scent = "kind = 'diffusion', decay = 0.1, blend = 1, sources = [{ at = [4, 4] }]";
+    // Each tick takes it one coarse cell further.
+    check(&map(0, scent), &at(7), json!({ "sum": 0 }));
+    check(&map(4, scent), &at(16), json!({ "sum": (-1.2_f32).exp() }));
+    // Each of the three coarse rows adds the weights along it.
+    let weight = |x: i32, y: i32| (1.0 - f64::from(x * x + y * y).sqrt() / 8.0).max(0.0);
+    let sum: f64 = (-8..=8).flat_map(|x| (-1..=1).map(move |y| weight(x, y))).sum();
+    check(
+        &map(1, "kind = 'spread', of = 'flat', template = 'city'"),
+        &at(31),
+        json!({ "sum": sum }),
+    );
+    assert!(
+        refusal("map.rows = '..'\nlayers.a = { kind = 'influence', coarse = 1 }")
+            .contains("from 2 to 256")
+    );
+}
+
+#[test]
+fn an_area_of_moves_follows_the_rules_of_turns() {
+    let bend = "map.rows = \".#.\\n.#.\\n.#.\\n...\"";
+    let ask = |from, moves| {
+        format!(
+            "ask = 'values', from = {from}, moves = {{ {moves} }}, recipe = [{{ prefer_near = 1 }}]"
+        )
+    };
+    let rows = json!([[0, null, -8], [-1, null, -7], [-2, null, -6], [-3, -4, -5]]);
+    check(bend, &ask("[0, 0]", "points = 4, turns = 2"), json!({ "rows": rows }));
+    let none = [(); 3];
+    let rows = json!([[0, null, null], none, [-2, null, null], none]);
+    check(bend, &ask("[0, 0]", "points = 3, spent = 1, allies = [0, 1]"), json!({ "rows": rows }));
+    check(bend, &ask("[1, 0]", "points = 3"), json!({ "rows": [none, none, none, none] }));
+    let both = format!("{bend}\nqueries.q = {{ {}, walk = 2 }}", ask("[0, 0]", "points = 1"));
+    assert!(refusal(&both).ends_with("give `walk` or `moves`, not both"));
 }
 
 #[test]

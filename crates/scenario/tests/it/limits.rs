@@ -14,6 +14,8 @@ fn too_much_work_is_refused() {
     let walker = "templates.t = { curve = 'linear', radius = 999, reach = 'walking' }
         layers.a.kind = 'influence'
         kinds.k.layers.a.template = 't'";
+    let crowd = many(5000, "units.uN = { kind = 'k', faction = 'red', at = [0, 0] }\n");
+    let crowd = format!("factions.names = ['red']\nkinds.k.health = 1\n{crowd}");
     for rest in [
         format!("templates.t = {{ curve = 'linear', radius = 64, after_move = 200 }}\n{source}"),
         format!("{walker}\n{}", many(200, "units.uN = { kind = 'k', at = [0, 0] }\n")),
@@ -27,6 +29,16 @@ fn too_much_work_is_refused() {
         many(9, "queries.qN = { ask = 'distances', goals = [], width = 16 }\n"),
         many(99, "queries.qN = { ask = 'flow', goals = [] }\n"),
         many(99, "queries.qN = { ask = 'moves', from = [0, 0], points = 9, turns = 999 }\n"),
+        many(99, "queries.qN = { ask = 'best', weights = {}, from = [0, 0], moves = { points = 999 } }\n"),
+        many(9, "queries.qN = { ask = 'openings', obstacle = [] }\n"),
+        many(9, "queries.qN = { ask = 'spotter-places', range = 64 }\n"),
+        "queries.q = { ask = 'building-site', weights = {}, size = 16, range = 99 }".into(),
+        "queries.q = { ask = 'scouting-spot', unseen_for = 1, worth = 1, sight = 999, stale_after = 1 }".into(),
+        "ticks = 100000\nlayers.a = { kind = 'influence', coarse = 2 }".into(),
+        format!("{crowd}\n{}", many(9, "queries.qN = { ask = 'forecast', faction = 'red' }\n")),
+        format!("{crowd}\n{}", many(99, "queries.qN = { ask = 'squads', faction = 'red', join = 1 }\n")),
+        format!("{crowd}\n{}", many(99, "queries.qN = { ask = 'formation', faction = 'red', target = [0, 0], shape.ring.radius = 1 }\n")),
+        format!("{crowd}\nqueries.q = {{ ask = 'assign', faction = 'red', weights = {{}} }}"),
     ] {
         let message = refusal(&format!("{map}\n{rest}"));
         assert!(message.contains("over the limit"), "{message}");

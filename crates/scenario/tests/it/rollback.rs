@@ -57,3 +57,20 @@ fn a_flow_field_is_good_on_a_clone_and_stale_after_going_back() {
     play_and_build(&mut board, 7..9);
     assert!(is_stale(&late, &board));
 }
+
+/// On a map this large, a restore copies only the cells that have changed.
+#[test]
+fn a_board_can_be_restored_from_its_past_its_future_or_another_branch() {
+    let wide = Terrain::new(Grid::squares(90, 60).unwrap());
+    let mut boards = [(); 3].map(|()| Board::new(&rules(RULES), wide.clone()).unwrap());
+    let (names, mut rng) = ([&PRESENT[..], &PAST].concat(), fastrand::Rng::with_seed(1));
+    for number in 0..60 {
+        let Ok([one, other]) = boards.get_disjoint_mut([rng.usize(..3), rng.usize(..3)]) else {
+            continue;
+        };
+        other.sync(frame(number).into_iter().take(4), TICK).unwrap();
+        one.restore(other).unwrap();
+        assert_same(one, other, &names);
+        one.sync(frame(number + 1).into_iter().take(4), TICK).unwrap();
+    }
+}
