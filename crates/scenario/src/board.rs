@@ -1,6 +1,7 @@
 //! Rules at work on a terrain.
 
 mod reload;
+mod ticks;
 mod units;
 
 use std::fmt;
@@ -73,12 +74,7 @@ impl Board {
             self.act().at(0).map_err(|fault| rules.source.error(fault))?;
             self.update_without_time()?;
         }
-        for tick in 0..rules.ticks {
-            if tick < rules.longest_track {
-                self.place_stand_ins(tick)?;
-            }
-            self.tick(TICK).at(0).map_err(|it| rules.source.error(it))?;
-        }
+        (0..rules.ticks).try_for_each(|_| self.run_tick())?;
         Ok(self)
     }
 

@@ -161,6 +161,7 @@ pub(crate) fn read(
     };
     let (has_scene, ticks) = (map.is_some(), if map.is_some() { ticks } else { 0 });
     let budget = Budget::new(&terrain, ticks.max(1), parsed_bytes).at(0)?;
+    let budget = if source.is_interactive { budget.interactive().at(0)? } else { budget };
     names.factions = root.with_table("factions", factions::read)?;
     let slots = earlier.into_iter().flat_map(Stack::entries).map(|entry| entry.slot() + 1);
     let mut builder = Builder {

@@ -1,6 +1,7 @@
 //! The answers to all of a file's questions, as the command gives them.
 
 mod json;
+mod summary;
 
 use defilade::prelude::*;
 use defilade::query::Explanation;

@@ -34,13 +34,20 @@ pub struct Rules {
     pub(crate) makers: BTreeMap<String, Arc<Maker>>,
     /// `None` for the disk.
     files: Option<Arc<Files>>,
+    pub(crate) is_interactive: bool,
 }
 
 impl Rules {
     /// Rules from a string. `path` names them in messages, and any map file that they name is
     /// looked for beside it.
     pub fn new(path: impl Into<PathBuf>, text: &str) -> Self {
-        Self { path: path.into(), text: text.into(), makers: BTreeMap::new(), files: None }
+        Self {
+            path: path.into(),
+            text: text.into(),
+            makers: BTreeMap::new(),
+            files: None,
+            is_interactive: false,
+        }
     }
 
     /// Like [`new`](Self::new), from UTF-8, or from UTF-16 with a byte order mark.
@@ -110,6 +117,14 @@ impl Rules {
         read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'static,
     ) -> Self {
         Self { files: Some(Arc::new(read)), ..self }
+    }
+
+    /// Lowers the limits on the map's size and on work, for an editor that loads the rules on every
+    /// keystroke and cannot be interrupted.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn interactive(self) -> Self {
+        Self { is_interactive: true, ..self }
     }
 
     /// The file's path.

@@ -48,17 +48,7 @@ impl<'a> Backdrop<'a> {
         name: Option<&str>,
     ) -> Result<Self, Failure> {
         for outcome in outcomes.iter().filter(|it| name.is_none_or(|name| it.name == name)) {
-            let weighed =
-                || Ok::<_, Failure>(board.scores(outcome.name, Asker::default())?.map(Cow::Owned));
-            let (what, values) = match &outcome.answer {
-                Answer::Values(field) => ("values", Some(Cow::Borrowed(&**field))),
-                Answer::Distances(field) => ("distances", Some(Cow::Borrowed(&**field))),
-                Answer::Flow(flow) => ("distances", Some(Cow::Owned(flow.to_field(f32::NAN)))),
-                Answer::Route(_) | Answer::Impossible(_) | Answer::Moves(_) => {
-                    ("danger", weighed()?)
-                }
-                _ => ("scores", weighed()?),
-            };
+            let (what, values) = board.backdrop(outcome.name, &outcome.answer)?;
             let title = match values {
                 Some(_) => format!("{}: {what}", outcome.name),
                 None if name.is_some() => outcome.name.into(),

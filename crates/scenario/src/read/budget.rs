@@ -14,6 +14,11 @@ use crate::error::Fault;
 /// Leaves room for the program itself in 2 GiB.
 const MAX_MEMORY: u64 = 1792 << 20;
 
+/// For [interactive](crate::Rules::interactive) rules: the most columns times rows, and how many
+/// times each of the [`LIMITS`] is halved.
+const INTERACTIVE_CELLS: u64 = 1024 * 1024;
+const INTERACTIVE_HALVINGS: u32 = 5;
+
 const MAX_TOKENS: u64 = 8_000_000;
 /// Brackets, braces and dots. Each may start a table, which takes a kilobyte to hold.
 const MAX_OPENERS: u64 = 750_000;
@@ -71,6 +76,8 @@ pub(super) struct Budget {
     /// Whether sight has heights, floors or thin walls to reckon with, which make a look cost more than its area.
     has_hard_sight: bool,
     ticks: u64,
+    /// How many times each of the [`LIMITS`] is halved.
+    halvings: u32,
     spent: Cost,
     /// The most bytes that one job needs for a while.
     scratch: u64,
@@ -104,6 +111,7 @@ impl Budget {
                 || terrain.grid().floors() > 1
                 || terrain.has_thin_walls(),
             ticks: ticks as u64,
+            halvings: 0,
             spent: Cost::default(),
             // Drawing takes this.
             scratch: 16 * slots,
@@ -114,13 +122,24 @@ impl Budget {
         budget.hold(parsed + 6 * slots).map(|()| budget)
     }
 
+    /// The lower limits of [interactive](crate::Rules::interactive) rules.
+    pub(super) fn interactive(self) -> Result<Self, String> {
+        if self.cells > INTERACTIVE_CELLS {
+            let [width, height] = self.size;
+            return Err(format!(
+                "the map is {width} by {height}, which is over the limit of {INTERACTIVE_CELLS} cells"
+            ));
+        }
+        Ok(Self { halvings: INTERACTIVE_HALVINGS, ..self })
+    }
+
     fn spend(&mut self, limit: usize, amount: u64) -> Result<(), String> {
         if self.is_suspended {
             return Ok(());
         }
         let spent = &mut self.spent.work[limit];
         *spent = spent.saturating_add(amount);
-        let (what, most) = (LIMITS[limit].0, 1u64 << LIMITS[limit].1);
+        let (what, most) = (LIMITS[limit].0, 1u64 << (LIMITS[limit].1 - self.halvings));
         if *spent > most {
             return Err(format!("{what} come to over the limit of {most}"));
         }
