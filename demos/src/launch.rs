@@ -53,7 +53,11 @@ pub fn run_with<D: Demo>(main: impl FnOnce(&Options, D::Flags) -> Result<()>) ->
         .get_matches();
     let options = Options::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let flags = D::Flags::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    match main(&options, flags) {
+    exit_code(main(&options, flags))
+}
+
+pub(crate) fn exit_code(outcome: Result<()>) -> ExitCode {
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {}", printable(&format!("{error:#}")));
@@ -70,15 +74,16 @@ pub fn play<D: Demo>(options: &Options, flags: D::Flags) -> Result<()> {
     if options.headless { headless::<D>(options, &flags) } else { window::<D>(options, flags) }
 }
 
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", not(target_arch = "wasm32")))]
 fn window<D: Demo>(options: &Options, flags: D::Flags) -> Result<()> {
     let mut viewer = crate::Viewer::<D>::new(options.seed, flags)?.with_layer(&options.layer);
     viewer.autoplay(options.ticks.unwrap_or(0))?;
     viewer.paused = options.paused;
-    viewer.open()
+    crate::viewer::open_window(D::ABOUT.name, move |ui| viewer.show(ui))
+        .context("cannot open a window (try --headless)")
 }
 
-#[cfg(not(feature = "window"))]
+#[cfg(any(not(feature = "window"), target_arch = "wasm32"))]
 fn window<D: Demo>(_: &Options, _: D::Flags) -> Result<()> {
     anyhow::bail!("this build has no window: pass --headless, or build with the `window` feature")
 }

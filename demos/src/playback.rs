@@ -1,8 +1,9 @@
 //! A game in progress.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
+use web_time::Instant;
 
 use crate::Demo;
 

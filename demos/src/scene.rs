@@ -35,21 +35,34 @@ pub struct Scene<'a> {
     pub(crate) range: Option<[f32; 2]>,
     pub(crate) class: Class,
     pub(crate) overlays: Vec<(Ink, Overlay)>,
-    /// How many of the first overlays only the window shows.
-    window_only: usize,
 }
 
 #[derive(Debug)]
 #[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub(crate) enum Overlay {
-    Tokens { shape: Shape, radius: f32, points: Vec<[f32; 2]> },
+    Tokens {
+        shape: Shape,
+        radius: f32,
+        points: Vec<[f32; 2]>,
+    },
     Area(Vec<[i32; 2]>),
     Route(Vec<[i32; 2]>),
     Line(Vec<[f32; 2]>),
-    Shade { opacity: f32, cells: Vec<[i32; 2]> },
+    /// Straight strokes, with their width as a share of a route's.
+    Edges {
+        weight: f32,
+        ends: Vec<[[f32; 2]; 2]>,
+    },
+    Shade {
+        opacity: f32,
+        cells: Vec<[i32; 2]>,
+    },
     Arrows(Vec<[[i32; 2]; 2]>),
     Gauges(Vec<([f32; 2], f32)>),
-    Label { at: [i32; 2], text: String },
+    Label {
+        at: [i32; 2],
+        text: String,
+    },
 }
 
 impl<'a> Scene<'a> {
@@ -57,14 +70,7 @@ impl<'a> Scene<'a> {
     pub fn new<'v>(terrain: &'a Terrain, values: impl Into<Mix<'v>>) -> Self {
         let (mix, grid) = (values.into(), terrain.grid());
         let values = Field::from_fn(grid, |at| grid.cell(at).map_or(0.0, |cell| mix.get(cell)));
-        Self {
-            terrain,
-            values,
-            range: None,
-            class: Class::WALKING,
-            overlays: Vec::new(),
-            window_only: 0,
-        }
+        Self { terrain, values, range: None, class: Class::WALKING, overlays: Vec::new() }
     }
 
     /// Fixes the range of the colours. By default it covers the values.
@@ -130,12 +136,6 @@ impl<'a> Scene<'a> {
         self.overlays.push((("", color), Overlay::Label { at, text: text.into() }));
     }
 
-    /// Keeps the overlays added so far out of the [heat map](Self::heat). It is for thin walls, stairs
-    /// and other terrain that a heat map draws by itself, and the window does not.
-    pub fn keep_to_window(&mut self) {
-        self.window_only = self.overlays.len();
-    }
-
     /// The terrain that is shown.
     pub fn terrain(&self) -> &'a Terrain {
         self.terrain
@@ -153,7 +153,7 @@ impl<'a> Scene<'a> {
             heat = heat.with_range(low, high);
         }
         let under = |point: &[f32; 2]| self.terrain.grid().position_at(*point);
-        self.overlays[self.window_only..].iter().fold(heat, |heat, ((name, color), overlay)| {
+        self.overlays.iter().fold(heat, |heat, ((name, color), overlay)| {
             let key = Key::new(name).with_color(*color);
             match overlay {
                 Overlay::Tokens { shape, points, .. } => {
@@ -162,7 +162,8 @@ impl<'a> Scene<'a> {
                 Overlay::Area(cells) => heat.with_area(':', key, cells),
                 Overlay::Route(cells) => heat.with_trail('*', key, cells),
                 Overlay::Line(points) => heat.with_line(key, points),
-                Overlay::Shade { .. }
+                Overlay::Edges { .. }
+                | Overlay::Shade { .. }
                 | Overlay::Arrows(_)
                 | Overlay::Gauges(_)
                 | Overlay::Label { .. } => heat,

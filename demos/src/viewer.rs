@@ -1,22 +1,26 @@
 //! The window that all demos share.
 
-mod camera;
-mod legend;
-mod map;
+pub(crate) mod camera;
+pub(crate) mod legend;
+pub(crate) mod map;
 mod meter;
-mod overlays;
-mod panel;
-mod theme;
+pub(crate) mod overlays;
+pub(crate) mod panel;
+mod terrain;
+pub(crate) mod theme;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
+use defilade::prelude::Grid;
 use eframe::egui::{self, CentralPanel, Key, Panel, Pos2, Response, RichText, Sense, Ui};
+use web_time::Instant;
 
 use self::camera::Camera;
+use self::map::Map;
 use self::meter::Meter;
 use self::panel::Widgets;
-use crate::{Controls, Demo, Input, Playback, Scene};
+use crate::{Controls, Demo, Input, Playback};
 
 /// After this long a frame drops the ticks that it still owes, so that the window stays alive.
 const FRAME_BUDGET: Duration = Duration::from_millis(30);
@@ -88,22 +92,13 @@ impl<D: Demo> Viewer<D> {
     }
 
     /// Lets the game play itself, with each tick charted as a frame.
+    #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn autoplay(&mut self, ticks: u32) -> Result<()> {
         for time in self.playback.autoplay(ticks)? {
             self.meter.add(time);
             self.meter.end_frame();
         }
         Ok(())
-    }
-
-    pub(crate) fn open(mut self) -> Result<()> {
-        let viewport = egui::ViewportBuilder::default()
-            .with_inner_size([1280.0, 840.0])
-            .with_min_inner_size([1000.0, 600.0]);
-        let options = eframe::NativeOptions { viewport, ..Default::default() };
-        let title = format!("Defilade: {}", D::ABOUT.name);
-        eframe::run_ui_native(&title, options, move |ui, _| self.show(ui))
-            .map_err(|error| anyhow!("cannot open a window (try --headless): {error}"))
     }
 
     /// Plays and draws one frame.
@@ -179,6 +174,7 @@ impl<D: Demo> Viewer<D> {
     }
 
     fn sidebar(&mut self, ui: &mut Ui) {
+        panel::link_to_index(ui);
         ui.label(RichText::new(D::ABOUT.name).size(24.0).strong());
         ui.label(D::ABOUT.blurb);
         ui.separator();
@@ -227,13 +223,16 @@ impl<D: Demo> Viewer<D> {
     fn stage(&mut self, ui: &mut Ui) -> Result<()> {
         let game = &self.playback.game;
         let scene = game.scene(self.layer)?;
-        let scale = scene.heat().scale();
+        let (grid, scale) = (scene.terrain.grid(), scene.heat().scale());
+        let map = Map::new(scene.terrain, scene.class, scene.values, scale, false);
         let explanation = self.hovered.map(|at| game.explain(self.layer, at)).transpose()?;
         let strip = Panel::bottom("legend").exact_size(172.0).resizable(false);
         strip.frame(theme::panel()).show(ui, |ui| {
             ui.horizontal_top(|ui| {
                 let width = ui.available_width();
-                panel::column(ui, 0.41 * width, |ui| legend::show(ui, self.layer, &scene, scale));
+                panel::column(ui, 0.41 * width, |ui| {
+                    legend::show(ui, self.layer, &map, &scene.overlays)
+                });
                 panel::column(ui, 0.57 * width, |ui| panel::explanation(ui, explanation));
             })
         });
@@ -241,11 +240,15 @@ impl<D: Demo> Viewer<D> {
         let stage = CentralPanel::no_frame().show(ui, |ui| {
             let (response, painter) =
                 ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
-            self.camera.follow(ui, &response, scene.terrain.grid());
-            map::paint(&painter, &self.camera, &scene, scale);
-            let hovered = response.hover_pos().and_then(|at| self.camera.position_at(&scene, at));
-            overlays::paint(&painter, &self.camera, &scene, hovered);
-            (hovered, click(ui, &response, &self.camera, &scene), response.rect)
+            self.camera.pan(response.drag_delta());
+            self.camera.follow(ui, &response, grid);
+            let hovered = response.hover_pos().and_then(|at| self.camera.position_at(grid, at));
+            map.paint(&painter, &self.camera, scene.terrain);
+            overlays::paint(&painter, &self.camera, grid, &scene.overlays);
+            if let Some(at) = hovered {
+                overlays::cursor(&painter, self.camera.outline(grid, at));
+            }
+            (hovered, click(ui, &response, &self.camera, grid), response.rect)
         });
         let (hovered, input, rect) = stage.inner;
         if let Some(text) = self.error.as_deref().or(game.notice()) {
@@ -259,8 +262,19 @@ impl<D: Demo> Viewer<D> {
     }
 }
 
-fn click(ui: &Ui, response: &Response, camera: &Camera, scene: &Scene<'_>) -> Option<Input> {
-    let at = camera.position_at(scene, response.interact_pointer_pos()?)?;
+/// Opens a native window, and has `show` draw each frame until it is closed.
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) fn open_window(name: &str, mut show: impl FnMut(&mut Ui) + 'static) -> Result<()> {
+    let viewport = egui::ViewportBuilder::default()
+        .with_inner_size([1280.0, 840.0])
+        .with_min_inner_size([1000.0, 600.0]);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    eframe::run_ui_native(&format!("Defilade: {name}"), options, move |ui, _| show(ui))
+        .map_err(|error| anyhow::anyhow!("{error}"))
+}
+
+fn click(ui: &Ui, response: &Response, camera: &Camera, grid: &Grid) -> Option<Input> {
+    let at = camera.position_at(grid, response.interact_pointer_pos()?)?;
     if response.secondary_clicked() {
         return Some(Input::Right(at));
     }

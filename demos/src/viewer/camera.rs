@@ -3,8 +3,6 @@
 use defilade::prelude::*;
 use eframe::egui::{Pos2, Rect, Response, Ui, Vec2};
 
-use crate::Scene;
-
 /// Room round a map that is fitted to the window, in points.
 const MARGIN: f32 = 12.0;
 /// The widest that a cell may be zoomed, in points.
@@ -12,7 +10,7 @@ const MOST_PITCH: f32 = 160.0;
 
 /// Maps the world to the screen. It is kept relative to the fitted map, so it survives a resize.
 #[derive(Debug)]
-pub(super) struct Camera {
+pub(crate) struct Camera {
     zoom: f32,
     /// How far the map's middle is from the stage's, in points.
     pan: Vec2,
@@ -28,16 +26,19 @@ impl Default for Camera {
 }
 
 impl Camera {
-    pub(super) fn reset(&mut self) {
+    pub(crate) fn reset(&mut self) {
         (self.zoom, self.pan) = (1.0, Vec2::ZERO);
     }
 
-    /// Takes this frame's drag and scroll on the stage.
-    pub(super) fn follow(&mut self, ui: &Ui, stage: &Response, grid: &Grid) {
+    pub(crate) fn pan(&mut self, by: Vec2) {
+        self.pan += by;
+    }
+
+    /// Fits the map to the stage, and takes this frame's scroll on it.
+    pub(crate) fn follow(&mut self, ui: &Ui, stage: &Response, grid: &Grid) {
         let [low, high] = grid.bounds().map(Pos2::from);
         let world = Rect::from_min_max(low, high);
         let fit = (stage.rect.shrink(MARGIN).size() / world.size()).min_elem().max(1e-3);
-        self.pan += stage.drag_delta();
         if let Some(pointer) = stage.hover_pos() {
             let wish =
                 ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 250.0).exp());
@@ -56,19 +57,23 @@ impl Camera {
     }
 
     /// The distance between neighbouring cells, in points.
-    pub(super) fn pitch(&self) -> f32 {
+    pub(crate) fn pitch(&self) -> f32 {
         self.pitch
     }
 
-    pub(super) fn to_screen(&self, point: [f32; 2]) -> Pos2 {
+    pub(crate) fn to_screen(&self, point: [f32; 2]) -> Pos2 {
         self.origin + Vec2::from(point) * self.scale
     }
 
-    pub(super) fn outline(&self, grid: &Grid, at: [i32; 2]) -> Vec<Pos2> {
+    pub(crate) fn outline(&self, grid: &Grid, at: [i32; 2]) -> Vec<Pos2> {
         grid.outline_of(at).map(|corner| self.to_screen(corner)).collect()
     }
 
-    pub(super) fn position_at(&self, scene: &Scene<'_>, screen: Pos2) -> Option<[i32; 2]> {
-        scene.terrain.grid().position_at(((screen - self.origin) / self.scale).into())
+    pub(crate) fn to_world(&self, screen: Pos2) -> [f32; 2] {
+        ((screen - self.origin) / self.scale).into()
+    }
+
+    pub(crate) fn position_at(&self, grid: &Grid, screen: Pos2) -> Option<[i32; 2]> {
+        grid.position_at(self.to_world(screen))
     }
 }

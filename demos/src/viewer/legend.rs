@@ -3,25 +3,28 @@
 use defilade::draw::Scale;
 use eframe::egui::{Align2, FontId, Mesh, Painter, Rect, Sense, StrokeKind, Ui, lerp, pos2, vec2};
 
+use super::map::Map;
+use super::overlays::Named;
 use super::{overlays, panel, theme};
-use crate::Scene;
 use crate::scene::Overlay;
 
 /// How many blends the colour bar is made of.
 const BANDS: u32 = 32;
 
-pub(super) fn show(ui: &mut Ui, layer: &str, scene: &Scene<'_>, scale: Scale) {
+pub(crate) fn show(ui: &mut Ui, layer: &str, map: &Map, overlays: &[Named<impl AsRef<str>>]) {
     panel::caption(ui, &format!("Legend: {layer}"));
-    color_bar(ui, scale);
+    color_bar(ui, map.scale);
+    let details = map.details.iter().map(|((name, color), it)| (*name, color, it));
+    let others = overlays.iter().map(|((name, color), it)| (name.as_ref(), color, it));
     let mut named = Vec::new();
     ui.horizontal_wrapped(|ui| {
-        for ((name, color), overlay) in &scene.overlays {
-            if name.is_empty() || named.contains(name) {
+        for (name, color, overlay) in others.chain(details) {
+            if name.is_empty() || named.contains(&name) {
                 continue;
             }
-            named.push(*name);
+            named.push(name);
             let font = FontId::proportional(12.5);
-            let words = ui.painter().layout_no_wrap((*name).to_owned(), font, theme::BRIGHT);
+            let words = ui.painter().layout_no_wrap(name.to_owned(), font, theme::BRIGHT);
             let (rect, _) =
                 ui.allocate_exact_size(vec2(words.size().x + 24.0, 16.0), Sense::hover());
             let icon =

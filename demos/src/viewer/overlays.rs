@@ -7,25 +7,23 @@ use eframe::egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, St
 use super::camera::Camera;
 use super::map::{NUMBER_PITCH, add_polygon};
 use super::theme;
-use crate::Scene;
+use crate::Color;
 use crate::scene::Overlay;
 
 /// More tokens of one kind than this are drawn as plain specks.
 const CROWD: usize = 1500;
 
-pub(super) fn paint(
-    painter: &Painter,
-    camera: &Camera,
-    scene: &Scene<'_>,
-    hovered: Option<[i32; 2]>,
-) {
-    let (grid, pitch) = (scene.terrain.grid(), camera.pitch());
+/// An overlay, with its name in the legend and its colour.
+pub(crate) type Named<N> = ((N, Color), Overlay);
+
+pub(crate) fn paint<N>(painter: &Painter, camera: &Camera, grid: &Grid, overlays: &[Named<N>]) {
+    let pitch = camera.pitch();
     let width = (0.14 * pitch).clamp(1.5, 4.0);
     let on_screen = |points: &[[f32; 2]]| -> Vec<Pos2> {
         points.iter().map(|&point| camera.to_screen(point)).collect()
     };
     let center = |at: &[i32; 2]| camera.to_screen(grid.center_of(*at));
-    for ((_, color), overlay) in &scene.overlays {
+    for ((_, color), overlay) in overlays {
         let color = theme::color(*color);
         match overlay {
             Overlay::Tokens { shape, radius, points } => {
@@ -44,6 +42,10 @@ pub(super) fn paint(
                 cased(painter, cells.iter().map(center).collect(), width, color)
             }
             Overlay::Line(points) => cased(painter, on_screen(points), 0.8 * width, color),
+            Overlay::Edges { weight, ends } => {
+                let ends = ends.iter().map(|ends| ends.map(|end| camera.to_screen(end)));
+                edges(painter, ends, weight * width, color);
+            }
             Overlay::Shade { opacity, cells } => {
                 tint(painter, camera, grid, cells, color.gamma_multiply(*opacity));
             }
@@ -62,10 +64,26 @@ pub(super) fn paint(
             }
         }
     }
-    if let Some(at) = hovered {
-        painter.add(Shape::closed_line(camera.outline(grid, at), (3.5, theme::STAGE)));
-        painter.add(Shape::closed_line(camera.outline(grid, at), (1.5, Color32::WHITE)));
+}
+
+/// Marks the cell or the edge under the mouse.
+pub(crate) fn cursor(painter: &Painter, outline: Vec<Pos2>) {
+    for stroke in [Stroke::new(3.5, theme::STAGE), Stroke::new(1.5, Color32::WHITE)] {
+        match outline[..] {
+            [from, to] => painter.line_segment([from, to], (2.0 * stroke.width, stroke.color)),
+            _ => painter.add(Shape::closed_line(outline.clone(), stroke)),
+        };
     }
+}
+
+fn edges(painter: &Painter, ends: impl Iterator<Item = [Pos2; 2]>, width: f32, color: Color32) {
+    let in_view = painter.clip_rect().expand(width);
+    let shown = ends.filter(|&[from, to]| in_view.intersects(Rect::from_two_pos(from, to)));
+    painter.extend(shown.map(|[from, to]| {
+        // Each stroke overshoots, so that two leave no notch where they meet.
+        let cap = (to - from).normalized() * 0.4 * width;
+        Shape::line_segment([from - cap, to + cap], (width, color))
+    }));
 }
 
 fn tint(painter: &Painter, camera: &Camera, grid: &Grid, cells: &[[i32; 2]], color: Color32) {
@@ -111,7 +129,7 @@ fn label(painter: &Painter, above: Pos2, text: &str, color: Color32) {
     painter.galley(rect.min, words, ink);
 }
 
-pub(super) fn tokens(
+pub(crate) fn tokens(
     painter: &Painter,
     shape: Token,
     color: Color32,

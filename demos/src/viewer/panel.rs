@@ -12,17 +12,17 @@ use super::theme;
 use crate::Controls;
 
 /// A game's [`Controls`], in egui.
-pub(super) struct Widgets<'a> {
+pub(crate) struct Widgets<'a> {
     ui: &'a mut Ui,
     used: bool,
 }
 
 impl<'a> Widgets<'a> {
-    pub(super) fn new(ui: &'a mut Ui) -> Self {
+    pub(crate) fn new(ui: &'a mut Ui) -> Self {
         Self { ui, used: false }
     }
 
-    pub(super) fn was_used(&self) -> bool {
+    pub(crate) fn was_used(&self) -> bool {
         self.used
     }
 
@@ -82,12 +82,19 @@ impl Controls for Widgets<'_> {
     }
 }
 
-pub(super) fn caption(ui: &mut Ui, text: &str) {
+pub(crate) fn caption(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).size(11.0).color(theme::DIM));
 }
 
+/// In a browser, the way back to the site's list of demos.
+pub(crate) fn link_to_index(ui: &mut Ui) {
+    if cfg!(target_arch = "wasm32") {
+        ui.hyperlink_to(RichText::new("All demos").color(theme::ACCENT), "index.html");
+    }
+}
+
 /// A value under its name.
-pub(super) fn figure(ui: &mut Ui, name: &str, value: &str, color: Color32) {
+pub(crate) fn figure(ui: &mut Ui, name: &str, value: &str, color: Color32) {
     let mut text = LayoutJob::default();
     text.append(
         &format!("{name}\n"),
@@ -99,7 +106,7 @@ pub(super) fn figure(ui: &mut Ui, name: &str, value: &str, color: Color32) {
     ui.add_space(12.0);
 }
 
-pub(super) fn column(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
+pub(crate) fn column(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
     ui.allocate_ui_with_layout(
         vec2(width, ui.available_height()),
         Layout::top_down(Align::Min),
@@ -111,7 +118,7 @@ pub(super) fn column(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
     );
 }
 
-pub(super) fn explanation(ui: &mut Ui, text: Option<String>) {
+pub(crate) fn explanation(ui: &mut Ui, text: Option<String>) {
     caption(ui, "Under the mouse");
     let Some(text) = text else {
         ui.label("Point at a cell to see why it has its value.");
@@ -121,7 +128,7 @@ pub(super) fn explanation(ui: &mut Ui, text: Option<String>) {
     ScrollArea::both().auto_shrink(false).show(ui, |ui| ui.add(Label::new(text).extend()));
 }
 
-pub(super) fn help<'a>(ui: &mut Ui, rows: impl Iterator<Item = &'a (&'a str, &'a str)>) {
+pub(crate) fn help<'a>(ui: &mut Ui, rows: impl Iterator<Item = &'a (&'a str, &'a str)>) {
     caption(ui, "Controls");
     Grid::new("help").spacing([10.0, 1.0]).show(ui, |ui| {
         for (keys, effect) in rows {
@@ -133,12 +140,13 @@ pub(super) fn help<'a>(ui: &mut Ui, rows: impl Iterator<Item = &'a (&'a str, &'a
 }
 
 /// A banner at the top of the stage.
-pub(super) fn notice(ui: &Ui, stage: Rect, text: &str) {
+pub(crate) fn notice(ui: &Ui, stage: Rect, text: &str) {
     let area =
         Area::new(ui.scope_id().with("notice")).interactable(false).pivot(Align2::CENTER_TOP);
     area.fixed_pos(stage.center_top() + vec2(0.0, 20.0)).show(ui.ctx(), |ui| {
         Frame::NONE.fill(theme::STAGE).corner_radius(6).inner_margin(10).show(ui, |ui| {
-            ui.add(Label::new(RichText::new(text).size(15.0).color(theme::BRIGHT)).extend());
+            ui.set_max_width(stage.width() - 60.0);
+            ui.add(Label::new(RichText::new(text).size(15.0).color(theme::BRIGHT)).wrap());
         });
     });
 }

@@ -4,29 +4,28 @@ use eframe::egui::{Color32, Frame, Margin, Theme, Ui, Visuals, vec2};
 
 use crate::Color;
 
-pub(super) const ACCENT: Color32 = Color32::from_rgb(70, 225, 165);
-pub(super) const BRIGHT: Color32 = Color32::from_rgb(240, 243, 248);
-pub(super) const DIM: Color32 = Color32::from_rgb(145, 155, 173);
-pub(super) const STAGE: Color32 = Color32::from_rgb(16, 19, 26);
-pub(super) const WALL: Color32 = Color32::from_rgb(52, 59, 74);
-/// Ground that cannot be entered but can be seen across.
-pub(super) const WATER: Color32 = Color32::from_rgb(64, 156, 178);
+pub(crate) const ACCENT: Color32 = Color32::from_rgb(70, 225, 165);
+pub(crate) const BRIGHT: Color32 = Color32::from_rgb(240, 243, 248);
+pub(crate) const DIM: Color32 = Color32::from_rgb(145, 155, 173);
+pub(crate) const STAGE: Color32 = Color32::from_rgb(16, 19, 26);
+pub(crate) const WALL: Color32 = Color32::from_rgb(52, 59, 74);
+pub(crate) const MISTAKE: Color32 = Color32::from_rgb(255, 120, 120);
 const PANEL: Color32 = Color32::from_rgb(26, 30, 40);
 
-pub(super) fn color([red, green, blue]: Color) -> Color32 {
+pub(crate) fn color([red, green, blue]: Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
 /// Black or white, whichever reads better on `ground`.
-pub(super) fn ink_on(ground: Color32) -> Color32 {
+pub(crate) fn ink_on(ground: Color32) -> Color32 {
     if ground.intensity() > 0.55 { STAGE } else { Color32::WHITE }
 }
 
-pub(super) fn panel() -> Frame {
+pub(crate) fn panel() -> Frame {
     Frame::NONE.fill(PANEL).inner_margin(Margin::symmetric(14, 10))
 }
 
-pub(super) fn apply(ui: &mut Ui) {
+pub(crate) fn apply(ui: &mut Ui) {
     ui.ctx().set_theme(Theme::Dark);
     let style = ui.style_mut();
     style.visuals = Visuals::dark();

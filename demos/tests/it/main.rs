@@ -5,6 +5,8 @@ mod command;
 mod damage_zones;
 mod front_line;
 mod hex_vision;
+#[cfg(feature = "window")]
+mod playground;
 mod skirmish;
 mod skirmish_rules;
 #[cfg(feature = "window")]
