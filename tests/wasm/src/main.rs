@@ -1,4 +1,6 @@
-//! Checks that WebAssembly gives the native checksum, and opens a native save. `run.mjs` runs it.
+//! Checks that another platform gives the native checksum, and opens a native save.
+//!
+//! `.ci/web` runs it as WebAssembly, through `run.mjs`, and on ARM under QEMU.
 
 #[path = "../../it/war.rs"]
 mod war;
@@ -13,6 +15,11 @@ const SNAPSHOT: &str = include_str!(
 const SAVE: &[u8] = include_bytes!("../../saves/format-1-hexes.defilade");
 
 fn main() -> Outcome {
+    // Without this, a lost compiler flag would leave the vector code untested.
+    if let Some(expected) = option_env!("DEFILADE_EXPECTED_SIMD") {
+        let level = format!("{:?}", defilade_simd::level());
+        assert!(level.contains(expected), "the SIMD level is {level}");
+    }
     for reload in [None, Some(7)] {
         assert_eq!(SNAPSHOT.lines().last(), Some(&*format!("{:016x}", checksum(reload)?)));
     }
