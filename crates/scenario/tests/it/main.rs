@@ -1,6 +1,7 @@
 //! The tests of rules and boards. Those of the command cover the keys that it has always had.
 
 mod army;
+mod files;
 mod game;
 mod keys;
 mod limits;
