@@ -27,6 +27,18 @@ pub struct Numbering {
 }
 
 impl Numbering {
+    /// The numbering with this [`stagger`](Self::stagger), for a board that is loaded.
+    #[doc(hidden)]
+    pub fn from_stagger(stagger: Option<Stagger>) -> Self {
+        Self { stagger }
+    }
+
+    /// Which of the editor's rows or columns are shifted, for a board that is saved.
+    #[doc(hidden)]
+    pub fn stagger(self) -> Option<Stagger> {
+        self.stagger
+    }
+
     /// Whether the editor's positions differ from the grid's.
     pub fn is_staggered(self) -> bool {
         self.stagger.is_some()

@@ -102,7 +102,15 @@ impl Board {
         name: &str,
         askers: impl IntoIterator<Item: Into<Asker<'a>>>,
     ) -> Result<Vec<Answer>, ScenarioError> {
-        let (query, askers) = (self.query(name)?, askers.into_iter().map(Into::into));
+        self.answer_each(scratch, self.query(name)?, askers.into_iter().map(Into::into))
+    }
+
+    pub(crate) fn answer_each<'a>(
+        &self,
+        scratch: &mut Scratch,
+        query: &Query,
+        askers: impl Iterator<Item = Asker<'a>>,
+    ) -> Result<Vec<Answer>, ScenarioError> {
         if !matches!(
             query.variants[0],
             Question::Scored(_, Extent { shooters: None, .. }, Reading::Best)

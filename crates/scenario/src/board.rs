@@ -1,6 +1,8 @@
 //! Rules at work on a terrain.
 
 mod reload;
+#[cfg(feature = "save")]
+mod saved;
 mod units;
 
 use std::fmt;

@@ -25,10 +25,10 @@ pub struct Written {
 #[derive(Clone, Debug)]
 pub struct Coordinates {
     pub(crate) grid: Grid,
-    numbering: Numbering,
+    pub(crate) numbering: Numbering,
     /// The top left position of a floor, and its columns and rows.
-    first: [i32; 2],
-    size: [u32; 2],
+    pub(crate) first: [i32; 2],
+    pub(crate) size: [u32; 2],
 }
 
 impl Coordinates {

@@ -6,6 +6,7 @@ mod asker;
 mod board;
 mod coordinates;
 mod error;
+mod prepared;
 mod question;
 mod read;
 mod report;
@@ -21,6 +22,8 @@ pub use board::Board;
 #[doc(hidden)]
 pub use coordinates::{Coordinates, Written};
 pub use error::ScenarioError;
+#[doc(hidden)]
+pub use prepared::Prepared;
 pub use report::{Explain, Outcome, Report};
 pub use rules::Rules;
 #[doc(hidden)]

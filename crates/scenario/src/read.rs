@@ -11,11 +11,14 @@ mod factions;
 mod layers;
 mod map;
 mod names;
+mod prepared;
 mod queries;
 mod ready;
 mod roles;
 mod routes;
 mod rows;
+#[cfg(feature = "save")]
+mod saved_scene;
 mod scores;
 mod sight;
 mod stock;
@@ -41,6 +44,9 @@ use defilade::prelude::*;
 use hashbrown::HashMap;
 use map::{Objects, Scene};
 pub(crate) use names::Names;
+pub(crate) use prepared::{class_names, lone_query};
+#[cfg(feature = "save")]
+pub(crate) use saved_scene::SavedScene;
 use table::Table;
 use templates::Templates;
 use toml::Spanned;
@@ -58,6 +64,9 @@ pub(crate) enum Ground {
     File,
     /// The file's map, or this terrain if the map still has this [signature](MapRule::signature).
     FileUnless(u64, Terrain),
+    /// This terrain, with all else that a save kept of the file's map.
+    #[cfg(feature = "save")]
+    Saved(Terrain, Box<SavedScene>),
 }
 
 /// All that the rules say, with every name looked up. It never changes, so clones share it.
@@ -67,6 +76,9 @@ pub(crate) struct Compiled {
     /// `None` if the terrain is the game's.
     pub(crate) map: Option<MapRule>,
     pub(crate) coordinates: Coordinates,
+    /// The map's objects, which a save needs to read the rules again without the map's file.
+    #[cfg_attr(not(feature = "save"), allow(dead_code))]
+    objects: Objects,
     /// `None` if all open ground may be built on.
     pub(crate) buildable: Option<Buildable>,
     pub(crate) names: Names,
@@ -148,6 +160,8 @@ pub(crate) fn read(
     let mut names = Names::with_classes(root.take("classes")?)?;
     let (Scene { terrain, coordinates, objects, buildable }, map) = match ground {
         Ground::Game(terrain) => (Scene::of(terrain), None),
+        #[cfg(feature = "save")]
+        Ground::Saved(terrain, saved) => saved.restore(terrain).at(0)?,
         Ground::File | Ground::FileUnless(..) => {
             let loaded = root.with_table("map", |table| map::read(table, source, &names))?;
             let (mut scene, map) = loaded.ok_or("there is no [map] table").at(0)?;
@@ -163,27 +177,15 @@ pub(crate) fn read(
     let budget = Budget::new(&terrain, ticks.max(1), parsed_bytes).at(0)?;
     names.factions = root.with_table("factions", factions::read)?;
     let slots = earlier.into_iter().flat_map(Stack::entries).map(|entry| entry.slot() + 1);
+    let stack =
+        Stack::from_entries(&terrain, earlier.map_or(Duration::ZERO, Stack::now), []).at(0)?;
+    let rules =
+        Compiled { buildable, ..Compiled::new(source.clone(), ticks, map, coordinates, names) };
     let mut builder = Builder {
-        stack: Stack::from_entries(&terrain, earlier.map_or(Duration::ZERO, Stack::now), [])
-            .at(0)?,
-        next_slot: slots.max().unwrap_or(0),
-        rules: Compiled {
-            buildable,
-            ..Compiled::new(source.clone(), ticks, map, coordinates, names)
-        },
-        terrain,
         earlier,
-        last_blend: None,
-        last_combat: None,
-        widest_death: 0.0,
-        placed: 0,
+        next_slot: slots.max().unwrap_or(0),
         objects,
-        templates: Templates::default(),
-        budget,
-        tallies: HashMap::new(),
-        source_costs: HashMap::new(),
-        stand_ins: BTreeMap::new(),
-        choices: BTreeMap::new(),
+        ..Builder::new(rules, terrain, stack, budget)
     };
     root.for_each_named("templates", |name, table| {
         builder.templates.add(name, table, &builder.rules.names)
@@ -195,6 +197,7 @@ pub(crate) fn read(
     }
     root.for_each_named("queries", |name, table| builder.add_query(name, table))?;
     builder.rules.spare_bytes = builder.budget.spare();
+    builder.rules.objects = builder.objects;
     Ok((builder.rules, builder.terrain, builder.stack))
 }
 
@@ -226,6 +229,7 @@ impl Compiled {
             map,
             coordinates,
             names,
+            objects: Objects::default(),
             buildable: None,
             layers: Vec::new(),
             blends: Vec::new(),
@@ -244,6 +248,27 @@ impl Compiled {
 }
 
 impl Builder<'_> {
+    fn new(rules: Compiled, terrain: Terrain, stack: Stack, budget: Budget) -> Self {
+        Self {
+            rules,
+            terrain,
+            stack,
+            earlier: None,
+            next_slot: 0,
+            last_blend: None,
+            last_combat: None,
+            widest_death: 0.0,
+            placed: 0,
+            objects: Objects::default(),
+            templates: Templates::default(),
+            budget,
+            tallies: HashMap::new(),
+            source_costs: HashMap::new(),
+            stand_ins: BTreeMap::new(),
+            choices: BTreeMap::new(),
+        }
+    }
+
     fn locate(&self, position: &Spanned<Position>) -> Result<[i32; 2], Fault> {
         values::locate(&self.rules.coordinates, position)
     }

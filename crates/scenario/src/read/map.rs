@@ -179,7 +179,7 @@ type Standing = (u32, Option<[i32; 2]>);
 
 /// The objects of an editor's map, by class.
 #[derive(Default)]
-pub(super) struct Objects(BTreeMap<String, Vec<Standing>>);
+pub(super) struct Objects(pub(super) BTreeMap<String, Vec<Standing>>);
 
 impl Objects {
     fn new(objects: &[Object]) -> Self {

@@ -36,9 +36,10 @@ const CHANNEL_WORDS: [&str; 17] = [
     "hardness",
 ];
 
+#[derive(Clone)]
 pub(crate) struct Names {
     /// By [`Class::index`].
-    pub(super) classes: Vec<String>,
+    pub(crate) classes: Vec<String>,
     pub(crate) factions: Option<Factions>,
 }
 

@@ -6,4 +6,6 @@ mod limits;
 mod questions;
 mod reload;
 mod rollback;
+#[cfg(feature = "save")]
+mod saves;
 mod units;
