@@ -1,0 +1,31 @@
+"""Reads positions: integers are cells, and floats are points in the world."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from defilade import _arrays, _core
+from defilade._arrays import Cell, Cells, Floats
+
+
+def cells(board: _core.Board, name: str, positions: ArrayLike) -> Cells:
+    """The cell of each position."""
+    if (point := _arrays.plain_point(positions)) is not None:
+        return board.cells(point)
+    given = _arrays.pairs(name, positions)
+    if given.dtype.kind == "f":
+        return board.cells(_arrays.floats(name, given))
+    return _arrays.wholes(name, given, np.int32)
+
+
+def cell(board: _core.Board, name: str, position: ArrayLike) -> Cell:
+    """The cell of one position."""
+    x, y = _arrays.counted(name, cells(board, name, position), 1)[0].tolist()
+    return x, y
+
+
+def points(board: _core.Board, name: str, positions: ArrayLike) -> Floats:
+    """The point of each position. That of a cell is its centre."""
+    given = _arrays.pairs(name, positions)
+    if given.dtype.kind == "f":
+        return _arrays.floats(name, given)
+    return board.centers(_arrays.wholes(name, given, np.int32))

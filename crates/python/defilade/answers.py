@@ -1,0 +1,196 @@
+"""What questions give back."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from defilade import _core, _places
+from defilade._arrays import Cell, Cells, Floats, Mask, Point, Position, Positions
+from defilade.regions import Regions
+
+
+class Unit(NamedTuple):
+    """A unit as the board has it."""
+
+    tag: int
+    kind: str
+    faction: str | None
+    cell: Cell
+    point: Point
+    strength: float
+    facing: float
+    velocity: Point
+
+
+class Spot(NamedTuple):
+    """A chosen cell, with the point at its centre."""
+
+    cell: Cell
+    point: Point
+    score: float
+
+
+@dataclass(frozen=True, eq=False)
+class Spots:
+    """Chosen cells as arrays: one asker's from the best down, or the best for each of many.
+
+    Where an asker has none, its point and score are NaN, and its cell is `(-1, -1)`.
+    """
+
+    cells: Cells
+    points: Floats
+    scores: Floats
+
+    @property
+    def found(self) -> Mask:
+        """Whether each row holds a spot."""
+        found: Mask = ~np.isnan(self.scores)
+        return found
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """A way from a start to a goal, with both ends.
+
+    Attributes:
+        cells: Every cell on the way.
+        points: The points to head for in turn. If the route is smoothed, only its corners.
+        cost: The cost of ground, tolls and danger together.
+        length: The distance, in cells.
+        danger: The part of the cost that is danger.
+        partial: Whether it stops short of the goal.
+    """
+
+    cells: Cells
+    points: Floats
+    cost: float
+    length: float
+    danger: float
+    partial: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Moves:
+    """The cells where a unit may stop, in reading order.
+
+    Attributes:
+        cells: The cells.
+        turns: The first turn, from 1, in which it can stop in each.
+        points_left: What is left of that turn's movement points.
+        costs: What the ground on the way costs.
+        exposures: The danger on the way.
+    """
+
+    cells: Cells
+    turns: NDArray[np.uint32]
+    points_left: Floats
+    costs: Floats
+    exposures: Floats
+
+
+@dataclass(frozen=True)
+class Impossible:
+    """What was asked for does not exist. It is false, so `if route := board.ask(...)` works."""
+
+    reason: Literal["start-blocked", "goal-blocked", "unreachable", "no-wall"]
+
+    def __bool__(self) -> Literal[False]:
+        return False
+
+
+class Total(NamedTuple):
+    """The sum of an area's scores, and how many cells have one."""
+
+    sum: float
+    cells: int
+
+
+class LineOfFire(NamedTuple):
+    """The two cells that a shot flies between, if there is a shot, and the target's cover."""
+
+    line: tuple[Cell, Cell] | None
+    cover: Literal["none", "half", "full"]
+
+
+class Building(NamedTuple):
+    """A rectangle of cells: the one with the least x and y, its size, and its middle."""
+
+    cell: Cell
+    size: tuple[int, int]
+    center: Point
+
+
+class Site(NamedTuple):
+    """Where to build, and what the place scores."""
+
+    building: Building
+    score: float
+
+
+class Wall(NamedTuple):
+    """Buildings that close a passage, and the gap if one was asked for."""
+
+    buildings: list[Building]
+    gap: Cell | None
+
+
+class Opening(NamedTuple):
+    """The cost between two sides of an obstacle now, if there is a way, and with it gone."""
+
+    ends: tuple[Cell, Cell]
+    before: float | None
+    after: float
+
+
+class Flow:
+    """The way from every cell to its nearest goal. It does not follow later changes."""
+
+    def __init__(self, board: _core.Board, field: _core.Flow) -> None:
+        self._board, self._field = board, field
+
+    def distances(self) -> Floats:
+        """The cost from each cell, indexed `[y, x]`. It is NaN where there is no way."""
+        return self._field.distances()
+
+    def headings(self, positions: Positions) -> Floats:
+        """The unit vector to move along from each position, or NaN where there is no way."""
+        return self._field.headings(_places.points(self._board, "positions", positions))
+
+    def follow(self, start: Position) -> Cells:
+        """Each cell after `start` on the way to the goal."""
+        return self._field.follow(_places.cell(self._board, "start", start))
+
+
+def _wall(buildings: list[Any], gap: Cell | None) -> Wall:
+    return Wall([Building(*it) for it in buildings], gap)
+
+
+_CLASSES: dict[str, Any] = {
+    "spot": Spot,
+    "spots": Spots,
+    "route": Route,
+    "moves": Moves,
+    "wall": _wall,
+    "total": Total,
+    "line-of-fire": LineOfFire,
+}
+
+
+def _named(board: _core.Board, kind: str, fields: Any) -> Any:
+    """An answer from the compiled half, in its class."""
+    match kind:
+        case "plain":
+            return fields
+        case "impossible":
+            return Impossible(fields)
+        case "flow":
+            return Flow(board, fields)
+        case "regions":
+            return Regions(board, fields)
+        case _:
+            return _CLASSES[kind](*fields)

@@ -1,0 +1,125 @@
+//! The board's answers, in the forms that `defilade.answers` names.
+
+use defilade::army::Wall;
+use defilade::prelude::*;
+use defilade_scenario::Answer;
+use pyo3::prelude::*;
+
+use crate::arrays::{Cell, Column, Pairs, Rows, tuple};
+use crate::errors::input;
+use crate::regions::Regions;
+
+pub(crate) type SpotFields = ((i32, i32), (f32, f32), f32);
+pub(crate) type BuildingFields = ((i32, i32), (u32, u32), (f32, f32));
+pub(crate) type WallFields = (Vec<BuildingFields>, Option<(i32, i32)>);
+
+/// An answer that is ready to become Python's, so that little is left to do under the GIL.
+#[derive(IntoPyObject)]
+pub(crate) enum Reply {
+    Spot(Option<SpotFields>),
+    Spots(Pairs<i32>, Pairs<f32>, Column<f32>),
+    Cells(Pairs<i32>),
+    Values(Rows<f32>),
+    Flow(Flow),
+    Route(Pairs<i32>, Pairs<f32>, f32, f32, f32, bool),
+    Moves(Pairs<i32>, Column<u32>, Column<f32>, Column<f32>, Column<f32>),
+    Regions(Regions),
+    Wall(WallFields),
+    Lines(Vec<Pairs<f32>>),
+    Counts(Vec<usize>),
+    Total(f64, usize),
+    Gradient(Option<(f32, f32)>),
+    Shot(Option<((i32, i32), (i32, i32))>, String),
+    Sees(bool),
+    Impossible(&'static str),
+}
+
+pub(crate) fn spot(spot: Spot, grid: &Grid) -> SpotFields {
+    // Adding 0 turns -0 into 0.
+    (tuple(spot.at), tuple(grid.center_of(spot.at)), spot.score + 0.0)
+}
+
+pub(crate) fn building(building: defilade::army::Building, grid: &Grid) -> BuildingFields {
+    (tuple(building.at), tuple(building.size), tuple(building.center(grid)))
+}
+
+pub(crate) fn wall(wall: &Wall, grid: &Grid) -> WallFields {
+    (wall.buildings.iter().map(|&it| building(it, grid)).collect(), wall.gap.map(tuple))
+}
+
+impl Reply {
+    /// With the name of its kind, which is "plain" if it needs no class of its own.
+    pub(crate) fn of(answer: Answer, grid: &Grid) -> PyResult<(&'static str, Self)> {
+        let center = |&at: &Cell| grid.center_of(at);
+        Ok(match answer {
+            Answer::Spot(None) => ("plain", Self::Spot(None)),
+            Answer::Spot(Some(it)) => ("spot", Self::Spot(Some(spot(it, grid)))),
+            Answer::Spots(all) => {
+                let cells: Pairs<_> = all.iter().map(|it| it.at).collect();
+                let points = cells.0.iter().map(center).collect();
+                ("spots", Self::Spots(cells, points, all.iter().map(|it| it.score + 0.0).collect()))
+            }
+            Answer::Cells(cells) | Answer::Visible(cells) => ("plain", Self::Cells(Pairs(cells))),
+            Answer::Values(field) | Answer::Distances(field) => {
+                ("plain", Self::Values(Rows::of_mix(&Mix::from(&*field), grid)))
+            }
+            Answer::Flow(field) => ("flow", Self::Flow(Flow { field, grid: grid.clone() })),
+            Answer::Route(route) => {
+                let points = match route.points() {
+                    [] => route.waypoints().iter().map(center).collect(),
+                    points => Pairs(points.to_vec()),
+                };
+                let (cells, is_partial) = (Pairs(route.positions().to_vec()), route.is_partial());
+                let (cost, length, danger) = (route.cost(), route.length(), route.danger());
+                ("route", Self::Route(cells, points, cost, length, danger, is_partial))
+            }
+            Answer::Moves(all) => {
+                let moves = Self::Moves(
+                    all.iter().map(|it| it.at).collect(),
+                    // The library counts the cell that a unit starts in as turn 0.
+                    all.iter().map(|it| it.turn.max(1)).collect(),
+                    all.iter().map(|it| it.points_left).collect(),
+                    all.iter().map(|it| it.cost).collect(),
+                    all.iter().map(|it| it.exposure).collect(),
+                );
+                ("moves", moves)
+            }
+            Answer::Chokes(regions) => ("regions", Self::Regions(Regions::new(*regions, grid))),
+            Answer::Wall(found) => ("wall", Self::Wall(wall(&found, grid))),
+            Answer::Lines(lines) => ("plain", Self::Lines(lines.into_iter().map(Pairs).collect())),
+            Answer::Counts(counts) => ("plain", Self::Counts(counts)),
+            Answer::Total { sum, cells } => ("total", Self::Total(sum, cells)),
+            Answer::Gradient(uphill) => ("plain", Self::Gradient(uphill.map(tuple))),
+            Answer::Shot { line, cover } => {
+                let line = line.map(|ends| tuple(ends.map(tuple)));
+                ("line-of-fire", Self::Shot(line, format!("{cover:?}").to_lowercase()))
+            }
+            Answer::Sees(sees) => ("plain", Self::Sees(sees)),
+            Answer::Impossible(reason) => ("impossible", Self::Impossible(reason)),
+            _ => return Err(input("this kind of question cannot be asked from Python")),
+        })
+    }
+}
+
+#[pyclass(frozen, module = "defilade._core")]
+pub(crate) struct Flow {
+    field: Box<FlowField>,
+    grid: Grid,
+}
+
+#[pymethods]
+impl Flow {
+    fn distances(&self, py: Python<'_>) -> Rows<f32> {
+        py.detach(|| Rows::from_fn(&self.grid, |at| self.field.distance(at).unwrap_or(f32::NAN)))
+    }
+
+    fn headings(&self, py: Python<'_>, points: Pairs<f32>) -> Pairs<f32> {
+        let heading = |&point| self.field.heading(point).unwrap_or([f32::NAN; 2]);
+        py.detach(|| points.0.iter().map(heading).collect())
+    }
+
+    fn follow(&self, py: Python<'_>, start: Cell) -> PyResult<Pairs<i32>> {
+        self.grid.locate(start).map_err(input)?;
+        Ok(py.detach(|| self.field.follow(start).collect()))
+    }
+}
