@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use defilade::army::Side;
+use defilade::draw::printable;
 use defilade::prelude::*;
 
 use crate::{Answer, Asker, Board, ScenarioError};
@@ -21,8 +22,7 @@ impl Board {
         answer: &'a Answer,
     ) -> Result<(&'static str, Option<Cow<'a, Field>>), ScenarioError> {
         let weighed = || self.scores(name, Asker::default()).map(|it| it.map(Cow::Owned));
-        Ok(let who = |id| self.unit_name(id).map_or_else(|| format!("unit {id}"), str::to_owned);
-match answer {
+        Ok(match answer {
             Answer::Values(field) => ("values", Some(Cow::Borrowed(&**field))),
             Answer::Distances(field) => ("distances", Some(Cow::Borrowed(&**field))),
             Answer::Flow(flow) => ("distances", Some(Cow::Owned(flow.to_field(f32::NAN)))),
@@ -35,7 +35,8 @@ match answer {
     #[doc(hidden)]
     pub fn summary(&self, answer: &Answer) -> String {
         let (grid, written) = (self.terrain().grid(), |at| self.coordinates().written(at));
-        match answer {
+        let who = |id| self.unit_name(id).map_or_else(|| format!("unit {id}"), printable);
+match answer {
             Answer::Values(field) => range(grid, field, "values"),
             Answer::Distances(field) => range(grid, field, "distances"),
             Answer::Flow(flow) => range(grid, &flow.to_field(f32::NAN), "distances"),
