@@ -2,22 +2,26 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use defilade::maps::{Cause, Map, Reader};
 use defilade::prelude::*;
 use serde::de::DeserializeOwned;
 
 use crate::ScenarioError;
-use crate::error::{At, Fault};
+use crate::error::{At, Fault, Unplaced};
 use crate::read::table::Table;
 
 const MAX_BYTES: u64 = 96 << 20;
 
 /// Makes a game's own layer from its table.
 type Maker = dyn Fn(Table, &Terrain, &Stack) -> Result<Box<dyn Layer>, Fault> + Send + Sync;
+
+/// Gives the bytes of a file that the rules name.
+type Files = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
 
 /// A scenario file: templates, layers, kinds of unit and named questions, with or without a map.
 ///
@@ -28,13 +32,15 @@ pub struct Rules {
     path: PathBuf,
     text: Arc<str>,
     pub(crate) makers: BTreeMap<String, Arc<Maker>>,
+    /// `None` for the disk.
+    files: Option<Arc<Files>>,
 }
 
 impl Rules {
     /// Rules from a string. `path` names them in messages, and any map file that they name is
     /// looked for beside it.
     pub fn new(path: impl Into<PathBuf>, text: &str) -> Self {
-        Self { path: path.into(), text: text.into(), makers: BTreeMap::new() }
+        Self { path: path.into(), text: text.into(), makers: BTreeMap::new(), files: None }
     }
 
     /// Like [`new`](Self::new), from UTF-8, or from UTF-16 with a byte order mark.
@@ -91,6 +97,21 @@ impl Rules {
         self
     }
 
+    /// Takes the map, and the tilesets and other files that it names, from `read` and never from the
+    /// disk. This suits a browser, an engine's assets and an archive.
+    ///
+    /// `read` is given the folder of the file that names another, joined with that name, so a path
+    /// may hold `..`. It may be asked for one file more than once. No folder is searched for a Tiled
+    /// project: name it with the key `project`.
+    #[must_use]
+    #[doc(alias = "memory", alias = "assets")]
+    pub fn with_files(
+        self,
+        read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { files: Some(Arc::new(read)), ..self }
+    }
+
     /// The file's path.
     pub fn path(&self) -> &Path {
         &self.path
@@ -110,6 +131,17 @@ impl Rules {
     /// The path of a file that the rules name.
     pub(crate) fn beside(&self, name: impl AsRef<Path>) -> PathBuf {
         self.path.parent().unwrap_or(Path::new("")).join(name)
+    }
+
+    pub(crate) fn read_file(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.files.as_ref().map_or_else(|| fs::read(path), |read| read(path))
+    }
+
+    pub(crate) fn read_map(&self, reader: &Reader, path: &Path) -> Unplaced<Map> {
+        let Some(read) = &self.files else { return Ok(reader.open(path)?) };
+        let bytes =
+            read(path).map_err(|error| format!("{}: {}", path.display(), Cause::Io(error)))?;
+        Ok(reader.read(path, &bytes, &**read)?)
     }
 
     pub(crate) fn error(&self, fault: Fault) -> ScenarioError {

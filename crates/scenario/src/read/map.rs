@@ -1,7 +1,6 @@
 //! The `[map]` table: where the ground is read from.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 
@@ -87,7 +86,7 @@ pub(super) fn read(
     let (mut scene, files) = match (file, table.get("rows")?, table.get("floors")?) {
         (Some(name), None, None) => {
             let path = rules.beside(name.get_ref());
-            let map = reader.open(&path).at(name.offset())?;
+            let map = rules.read_map(&reader, &path).at(name.offset())?;
             let (objects, files) = (Objects::new(map.objects()), map.files().to_vec());
             (
                 Scene {
@@ -103,7 +102,7 @@ pub(super) fn read(
         (.., None) => return Err("give either `file` or `rows`").at(offset),
         _ => return Err("`floors` takes the place of `file` and `rows`").at(offset),
     };
-    files.iter().for_each(|file| fs::read(file).ok().hash(&mut signature));
+    files.iter().for_each(|file| rules.read_file(file).ok().hash(&mut signature));
     scene.terrain = terrain::amend(scene.terrain, &scene.coordinates, &mut table, names)?;
     if let Some(written) = table.get("buildable")? {
         let value = |symbol| ['#', '.'].iter().position(|&it| it == symbol).map(|it| it as u8);

@@ -1,5 +1,6 @@
 //! The tests of rules and boards. Those of the command cover the keys that it has always had.
 
+mod files;
 mod game;
 mod keys;
 mod limits;
