@@ -3,6 +3,7 @@
 mod area;
 mod movement;
 mod ready;
+mod staleness;
 
 use std::borrow::Cow;
 use std::fmt;

@@ -1,5 +1,6 @@
 //! Rules at work on a terrain.
 
+mod engine;
 mod reload;
 mod units;
 

@@ -301,7 +301,7 @@ impl Board {
     }
 
     /// Takes a unit off the board without counting a death.
-    fn forget(&mut self, id: u64) {
+    pub(super) fn forget(&mut self, id: u64) {
         let handles = self.units.take(id).into_iter().flat_map(|unit| unit.handles);
         handles.for_each(|handle| handle.remove(&mut self.stack));
     }
