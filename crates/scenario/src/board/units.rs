@@ -40,6 +40,8 @@ pub(crate) struct Units {
     index_of_id: HashMap<u64, usize>,
     /// Whether these are the file's own units.
     pub(crate) are_stand_ins: bool,
+    /// The index after that of the unit which was last set alone. It is only a guess at the next.
+    next_in_turn: usize,
     /// Scratch for a frame: its units, each with its index if it is tracked already.
     incoming: Vec<(State, Option<usize>)>,
     /// Scratch for a frame: whether it lists each tracked unit, and the ids that are new in it.
@@ -65,6 +67,19 @@ impl Units {
     #[inline]
     pub(crate) fn get(&self, id: u64) -> Option<&Tracked> {
         self.all.get(*self.index_of_id.get(&id)?)
+    }
+
+    /// The index of one of the game's units. An engine sets its units in much the same order in each
+    /// frame, so the one after the last is tried first, which saves a cache miss in the hash table.
+    #[inline]
+    fn find_in_turn(&mut self, id: u64) -> Option<usize> {
+        let index = match self.all.get(self.next_in_turn) {
+            _ if self.are_stand_ins => return None,
+            Some(next) if next.state.id == id => self.next_in_turn,
+            _ => *self.index_of_id.get(&id)?,
+        };
+        self.next_in_turn = index + 1;
+        Some(index)
     }
 
     pub(super) fn push(&mut self, unit: Tracked) {
@@ -116,9 +131,15 @@ impl Board {
     /// # Errors
     /// As for [`sync`](Self::sync).
     pub fn set_unit(&mut self, unit: Unit<'_>) -> Result<(), ScenarioError> {
-        let state = self.check(&unit, None).map_err(|it| ScenarioError::of_unit(unit.id, it))?;
+        let index = self.units.find_in_turn(unit.id);
+        let state = self.check(&unit, index.map(|index| &self.units.all[index].state));
+        let state = state.map_err(|cause| ScenarioError::of_unit(unit.id, cause))?;
         self.dismiss_stand_ins();
-        self.set(state).map_err(|cause| ScenarioError::of_unit(unit.id, cause))
+        let outcome = match index {
+            Some(index) => self.change(index, state),
+            None => self.set(state),
+        };
+        outcome.map_err(|cause| ScenarioError::of_unit(unit.id, cause))
     }
 
     /// Removes one unit, as leaving it out of a [`sync`](Self::sync) does.
