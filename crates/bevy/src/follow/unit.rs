@@ -71,11 +71,13 @@ pub(super) fn place(
         return Err(Fault::misplaced(pose));
     }
     let point = plane.to_board(pose.translation);
-    let placed = defilade_scenario::Unit::at_point(entity.to_bits(), &unit.kind, point)
+    let mut placed = defilade_scenario::Unit::at_point(entity.to_bits(), &unit.kind, point)
         .with_strength(unit.strength)
         .with_facing(compass.facing(pose))
         .with_velocity(plane.to_board(unit.velocity));
-    let placed = unit.faction.as_ref().map_or(placed, |faction| placed.with_faction(faction));
+    if let Some(faction) = &unit.faction {
+        placed = placed.with_faction(faction);
+    }
     // The board finds the cell anyway, so it is looked for here only to tell whose fault it is.
     board.set_unit(placed).map_err(|error| {
         locate(pose, plane, board.terrain().grid()).err().unwrap_or_else(|| Fault::of_unit(&error))
