@@ -4,6 +4,7 @@ mod area;
 mod army;
 mod movement;
 mod ready;
+mod staleness;
 
 use std::borrow::Cow;
 use std::fmt;

@@ -209,7 +209,7 @@ impl SavedHandle {
     fn of(handle: &Handle) -> Self {
         match *handle {
             Handle::Events(_) => Self::Events,
-            Handle::Influence(_, it) | Handle::Diffusion(_, it) => Self::Source(it),
+            Handle::Influence(_, it) | Handle::Diffusion(_, it) | Handle::CoarseInfluence(_, it) | Handle::CoarseDiffusion(_, it) => Self::Source(it),
             Handle::Combat(_, it) => Self::Unit(it),
             Handle::Visibility(_, it) => Self::Viewer(it),
             Handle::Assets(_, it) => Self::Asset(it),
@@ -226,6 +226,8 @@ impl SavedHandle {
             }
             (Host::Influence(id), Self::Source(it)) => Handle::Influence(id, it),
             (Host::Diffusion(id), Self::Source(it)) => Handle::Diffusion(id, it),
+            (Host::CoarseInfluence(id), Self::Source(it)) => Handle::CoarseInfluence(id, it),
+(Host::CoarseDiffusion(id), Self::Source(it)) => Handle::CoarseDiffusion(id, it),
             (Host::Combat(id), Self::Unit(it)) => Handle::Combat(id, it),
             (Host::Visibility(id), Self::Viewer(it)) => Handle::Visibility(id, it),
             (Host::Assets(id), Self::Asset(it)) => Handle::Assets(id, it),

@@ -56,7 +56,7 @@ impl SavedScene {
         }
         let numbering = Numbering::from_stagger(stagger);
         let coordinates = Coordinates { grid, numbering, first, size };
-        let map = MapRule { signature, files: files.into_iter().map(PathBuf::from).collect() };
+        let map = MapRule { signature, files: files.into_iter().map(PathBuf::from).collect(), warnings: Vec::new() };
         Ok((Scene { terrain, coordinates, objects: Objects(objects), buildable }, Some(map)))
     }
 }
