@@ -8,6 +8,7 @@ mod building;
 mod edges;
 mod editor;
 mod factions;
+mod game;
 mod layers;
 mod map;
 mod names;
@@ -133,8 +134,18 @@ struct Builder<'a> {
     choices: BTreeMap<String, usize>,
 }
 
-const TABLES: [&str; 9] =
-    ["ticks", "map", "classes", "factions", "templates", "layers", "kinds", "units", "queries"];
+const TABLES: [&str; 10] = [
+    "ticks",
+    "map",
+    "classes",
+    "factions",
+    "templates",
+    "layers",
+    "kinds",
+    "units",
+    "queries",
+    "game",
+];
 
 pub(crate) fn read(
     source: &Rules,
