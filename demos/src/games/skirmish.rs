@@ -7,6 +7,7 @@ mod flags;
 mod game;
 mod ground;
 mod intel;
+mod kiter;
 mod rules;
 mod screen;
 mod series;
@@ -18,7 +19,7 @@ mod units;
 use std::time::Duration;
 
 pub use flags::Flags;
-pub use game::{Commander, Game};
+pub use game::{Commander, Game, Opponent};
 pub use ground::{Ground, SQUAD};
 pub use rules::{Battle, Order, Outcome, TIME_LIMIT};
 pub use screen::Skirmish;

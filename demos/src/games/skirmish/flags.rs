@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::value_parser;
 
-use super::{Commander, Ground, Reading, Tactics};
+use super::{Commander, Ground, Opponent, Reading, Tactics};
 
 // This has no doc comment, as clap would print it at the top of `--help`.
 #[expect(missing_docs)]
@@ -27,6 +27,9 @@ pub struct Flags {
     /// Who commands blue
     #[arg(long, value_name = "AI", value_enum, default_value_t)]
     pub blue: Commander,
+    /// Who commands red
+    #[arg(long, value_name = "AI", value_enum, default_value_t)]
+    pub red: Opponent,
     /// Switch off these layers of our AI
     #[arg(long, value_name = "LAYERS", value_enum, value_delimiter = ',')]
     pub without: Vec<Reading>,

@@ -3,20 +3,33 @@
 use anyhow::Result;
 use clap::ValueEnum;
 
+use super::kiter::Kiter;
 use super::rules::{Battle, Order, Outcome};
 use super::simple::Simple;
 use super::tactician::Tactician;
 use super::tactics::Tactics;
 use super::units::Side;
 
-/// Who commands blue. Red always has the simple AI.
+/// Who commands blue.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Commander {
-    /// Our AI, with its layers and ready answers
+    /// Our AI, with its layers and decisions
     #[default]
     Layers,
-    /// The same AI as red
+    /// The simple AI
     Simple,
+    /// The kiter
+    Kiter,
+}
+
+/// Who commands red.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Opponent {
+    /// Walks to the nearest enemy, and shoots the weakest
+    #[default]
+    Simple,
+    /// Keeps together, focuses its fire, steps back to reload and spares its wounded
+    Kiter,
 }
 
 /// A battle that plays itself.
@@ -24,31 +37,51 @@ pub enum Commander {
 pub struct Game {
     pub(super) battle: Battle,
     pub(super) blue: Commander,
+    pub(super) red: Opponent,
     pub(super) tactician: Tactician,
     simple: Simple,
+    kiter: Kiter,
 }
 
 impl Game {
-    /// A game that goes on from the state of `battle`.
+    /// A game against the simple AI, which goes on from the state of `battle`.
     ///
     /// # Errors
-    /// If a radius of the tactics is out of range.
+    /// If the tactics are wrong.
     pub fn new(battle: Battle, blue: Commander, tactics: Tactics) -> Result<Self> {
-        let tactician = Tactician::new(&battle, Side::Blue, tactics)?;
-        Ok(Self { simple: Simple::new(battle.terrain()), battle, blue, tactician })
+        Ok(Self {
+            tactician: Tactician::new(&battle, tactics)?,
+            simple: Simple::new(battle.terrain()),
+            kiter: Kiter::new(&battle),
+            red: Opponent::Simple,
+            battle,
+            blue,
+        })
+    }
+
+    /// Sets who commands red.
+    #[must_use]
+    pub fn against(self, red: Opponent) -> Self {
+        Self { red, ..self }
     }
 
     /// Everyone's order for the next tick. Neither side learns the other's.
     pub(super) fn orders(&mut self) -> Result<Vec<Order>> {
         let battle = &self.battle;
-        self.tactician.intel.update(battle)?;
-        let is_over = battle.outcome().is_some();
-        let orders = battle.soldiers().iter().map(|soldier| match (soldier.side, self.blue) {
-            _ if is_over || !soldier.is_ready() => Ok(Order::Hold),
-            (Side::Blue, Commander::Layers) => self.tactician.order(battle, soldier),
-            _ => self.simple.order(battle, soldier),
-        });
-        orders.collect()
+        let mut orders = vec![Order::Hold; battle.soldiers().len()];
+        if battle.outcome().is_some() {
+            return Ok(orders);
+        }
+        match self.blue {
+            Commander::Layers => self.tactician.command(battle, &mut orders)?,
+            Commander::Simple => self.simple.command(battle, Side::Blue, &mut orders)?,
+            Commander::Kiter => self.kiter.command(battle, Side::Blue, &mut orders)?,
+        }
+        match self.red {
+            Opponent::Simple => self.simple.command(battle, Side::Red, &mut orders)?,
+            Opponent::Kiter => self.kiter.command(battle, Side::Red, &mut orders)?,
+        }
+        Ok(orders)
     }
 
     /// Plays to the end.

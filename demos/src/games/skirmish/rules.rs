@@ -106,12 +106,15 @@ impl Battle {
 
     /// The enemies that a soldier has in range and in sight. Bodies block neither.
     pub fn targets<'a>(&'a self, shooter: &'a Soldier) -> impl Iterator<Item = &'a Soldier> {
-        self.squad(shooter.side.enemy()).filter(|enemy| {
-            // Range is tested first, as it rules out most enemies and costs less than sight.
-            self.distance(shooter.at, enemy.at) <= shooter.role.stats().range
-                && line_of_sight(&self.terrain, shooter.at, enemy.at, shooter.role.weapon())
-                    == Ok(true)
-        })
+        self.squad(shooter.side.enemy()).filter(|enemy| self.can_hit(shooter, enemy))
+    }
+
+    /// Whether one soldier has another in range and in sight.
+    pub(super) fn can_hit(&self, shooter: &Soldier, target: &Soldier) -> bool {
+        // Range is tested first, as it rules out most enemies and costs less than sight.
+        self.distance(shooter.at, target.at) <= shooter.role.stats().range
+            && line_of_sight(&self.terrain, shooter.at, target.at, shooter.role.weapon())
+                == Ok(true)
     }
 
     /// Plays a tick, with an order for each soldier by id. All shots land at once, where their

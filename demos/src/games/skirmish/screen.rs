@@ -10,7 +10,8 @@ use defilade::prelude::*;
 
 use super::tactician::Tactician;
 use super::{
-    Battle, Commander, Flags, Game, Ground, Order, Outcome, Reading, Role, Side, Soldier, TICK,
+    Battle, Commander, Flags, Game, Ground, Opponent, Order, Outcome, Reading, Role, Side, Soldier,
+    TICK,
 };
 use crate::palette::{BLUE, GREEN, GREY, INK, ORANGE, RED, WHITE};
 use crate::{About, Controls, Demo, Input, Scene};
@@ -20,6 +21,13 @@ const ROLES: [(Role, &str, Shape); 3] = [
     (Role::Rifle, "rifle", Shape::Circle),
     (Role::Sniper, "sniper", Shape::Triangle),
 ];
+const COMMANDERS: [(Commander, &str); 3] = [
+    (Commander::Layers, "Our AI"),
+    (Commander::Simple, "The simple AI"),
+    (Commander::Kiter, "The kiter"),
+];
+const OPPONENTS: [(Opponent, &str); 2] =
+    [(Opponent::Simple, "A simple enemy"), (Opponent::Kiter, "A kiting enemy")];
 const SWITCHES: [(Reading, &str); 4] = [
     (Reading::Fire, "Read the enemy's fire"),
     (Reading::Reach, "Read their melee reach"),
@@ -100,11 +108,16 @@ impl Demo for Skirmish {
     fn new(seed: u64, flags: &Flags) -> Result<Self> {
         let (ground, first) = (flags.ground()?, Side::Blue);
         let game = Game::new(ground.deploy(seed, first)?, flags.blue, flags.tactics())?;
+        let game = game.against(flags.red);
         Ok(Self { game, ground, seed, first, orders: Vec::new(), chosen: 1 })
     }
 
     fn think(&mut self, _: Duration) -> Result<()> {
         self.orders = self.game.orders()?;
+        // The layers are shown whoever leads blue, and after the battle is over.
+        if self.game.blue != Commander::Layers || self.battle().outcome().is_some() {
+            self.game.tactician.observe(&self.game.battle)?;
+        }
         Ok(())
     }
 
@@ -126,8 +139,8 @@ impl Demo for Skirmish {
     }
 
     fn controls(&mut self, panel: &mut impl Controls) -> Result<()> {
-        let commanders = [(Commander::Layers, "Our AI"), (Commander::Simple, "The simple AI")];
-        panel.choice("Blue is led by", &mut self.game.blue, &commanders);
+        panel.choice("Blue is led by", &mut self.game.blue, &COMMANDERS);
+        panel.choice("Red is led by", &mut self.game.red, &OPPONENTS);
         let mut tactics = self.game.tactician.tactics.clone();
         panel.slider("Caution", &mut tactics.caution, 0.0..=2.0, 0.05);
         panel.slider("Dread of melee", &mut tactics.dread, 0.0..=4.0, 0.1);
@@ -147,10 +160,10 @@ impl Demo for Skirmish {
             self.first = self.first.enemy();
         }
         if replay || swap {
-            self.game.battle = self.ground.deploy(self.seed, self.first)?;
-        }
-        if replay || swap || tactics != self.game.tactician.tactics {
-            self.game.tactician = Tactician::new(self.battle(), Side::Blue, tactics)?;
+            let battle = self.ground.deploy(self.seed, self.first)?;
+            self.game = Game::new(battle, self.game.blue, tactics)?.against(self.game.red);
+        } else if tactics != self.game.tactician.tactics {
+            self.game.tactician = Tactician::new(self.battle(), tactics)?;
         }
         Ok(())
     }

@@ -29,7 +29,8 @@ impl Series {
         for game in 0..games {
             let (seed, place) = (seed.wrapping_add(u64::from(game / 2)), game as usize % 2);
             let battle = ground.deploy(seed, [Side::Blue, Side::Red][place])?;
-            let outcome = Game::new(battle, flags.blue, flags.tactics())?.finish();
+            let outcome =
+                Game::new(battle, flags.blue, flags.tactics())?.against(flags.red).finish();
             let tally = &mut series.0[place];
             match outcome.with_context(|| format!("the game of seed {seed} failed"))? {
                 Outcome::Won(Side::Blue) => tally.wins += 1,

@@ -4,7 +4,7 @@ use anyhow::Result;
 use defilade::prelude::*;
 
 use super::rules::{Battle, Order};
-use super::units::Soldier;
+use super::units::{Side, Soldier};
 
 /// The longest way round that is worth taking to pass a friend, in cells.
 const DETOUR: f32 = 4.0;
@@ -22,6 +22,19 @@ impl Simple {
         Self { router: Router::new(), bodies: Field::new(terrain.grid().frame()) }
     }
 
+    /// Gives one side's orders for a tick.
+    pub(super) fn command(
+        &mut self,
+        battle: &Battle,
+        side: Side,
+        orders: &mut [Order],
+    ) -> Result<()> {
+        for soldier in battle.squad(side).filter(|soldier| soldier.is_ready()) {
+            orders[soldier.id] = self.order(battle, soldier)?;
+        }
+        Ok(())
+    }
+
     /// The order for a soldier that is ready. With an enemy in range it stands its ground.
     ///
     /// # Errors
@@ -30,11 +43,14 @@ impl Simple {
         match weakest_in_range(battle, soldier) {
             Some(target) if soldier.reloading == 0 => Ok(Order::Shoot(target.id)),
             Some(_) => Ok(Order::Hold),
-            None => {
-                let enemies = battle.squad(soldier.side.enemy()).map(|enemy| enemy.at);
-                self.step(battle, soldier, &Request::to_nearest(soldier.at, enemies))
-            }
+            None => Ok(self.approach(battle, soldier)?.0),
         }
+    }
+
+    /// The first step toward the nearest enemy, and the length of the whole walk.
+    pub(super) fn approach(&mut self, battle: &Battle, soldier: &Soldier) -> Result<(Order, f32)> {
+        let enemies = battle.squad(soldier.side.enemy()).map(|enemy| enemy.at);
+        self.step(battle, soldier, &Request::to_nearest(soldier.at, enemies))
     }
 
     /// The first step of the shortest route. It goes round friends that are next to the soldier or
@@ -44,7 +60,7 @@ impl Simple {
         battle: &Battle,
         soldier: &Soldier,
         request: &Request<[i32; 2]>,
-    ) -> Result<Order> {
+    ) -> Result<(Order, f32)> {
         let (terrain, grid) = (battle.terrain(), battle.terrain().grid());
         let in_the_way = battle.squad(soldier.side).filter(|friend| {
             battle.distance(friend.at, soldier.at) <= 1.5 || battle.targets(friend).next().is_some()
@@ -53,7 +69,9 @@ impl Simple {
         cells.iter().for_each(|&cell| self.bodies.set(cell, DETOUR));
         let route = self.router.find(terrain, request, &self.bodies);
         cells.iter().for_each(|&cell| self.bodies.set(cell, 0.0));
-        Ok(route?.positions().get(1).copied().map_or(Order::Hold, Order::Step))
+        let route = route?;
+        let step = route.positions().get(1).copied().map_or(Order::Hold, Order::Step);
+        Ok((step, route.cost() - route.danger()))
     }
 }
 

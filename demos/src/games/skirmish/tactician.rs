@@ -21,13 +21,25 @@ pub(super) struct Tactician {
 }
 
 impl Tactician {
-    pub(super) fn new(battle: &Battle, side: Side, tactics: Tactics) -> Result<Self> {
-        let intel = Intel::new(battle, side, &tactics)?;
+    pub(super) fn new(battle: &Battle, tactics: Tactics) -> Result<Self> {
+        let intel = Intel::new(battle, Side::Blue, &tactics)?;
         Ok(Self { intel, tactics, simple: Simple::new(battle.terrain()) })
     }
 
+    pub(super) fn observe(&mut self, battle: &Battle) -> Result<()> {
+        self.intel.update(battle)
+    }
+
+    pub(super) fn command(&mut self, battle: &Battle, orders: &mut [Order]) -> Result<()> {
+        self.observe(battle)?;
+        for soldier in battle.squad(Side::Blue).filter(|soldier| soldier.is_ready()) {
+            orders[soldier.id] = self.order(battle, soldier)?;
+        }
+        Ok(())
+    }
+
     /// The order for a soldier that is ready.
-    pub(super) fn order(&mut self, battle: &Battle, soldier: &Soldier) -> Result<Order> {
+    fn order(&mut self, battle: &Battle, soldier: &Soldier) -> Result<Order> {
         let distance = |enemy: &Soldier| battle.distance(soldier.at, enemy.at);
         let near = battle.squad(soldier.side.enemy()).filter(|enemy| distance(enemy) <= CONTACT);
         let nearest = near.min_by(|a, b| distance(a).total_cmp(&distance(b)));
@@ -38,7 +50,9 @@ impl Tactician {
             return self.simple.order(battle, soldier);
         };
         match self.place(battle, soldier, enemy)?.filter(|spot| spot.at != soldier.at) {
-            Some(spot) => self.simple.step(battle, soldier, &Request::new(soldier.at, spot.at)),
+            Some(spot) => {
+                Ok(self.simple.step(battle, soldier, &Request::new(soldier.at, spot.at))?.0)
+            }
             None => Ok(Order::Hold),
         }
     }
