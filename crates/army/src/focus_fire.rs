@@ -33,9 +33,35 @@ pub fn focus_fire(
     shooters: &[Fighter<'_>],
     targets: &[Fighter<'_>],
 ) -> Result<Vec<Option<Shot>>, ArmyError> {
+    focus_fire_where(shooters, targets, |_, _| true)
+}
+
+/// Like [`focus_fire`], for a game in which walls block shots. A shooter fires only at targets for
+/// which `is_clear(shooter, target)` holds, by their indices. Only pairs in range are asked about.
+///
+/// ```
+/// use defilade_army::{Fighter, Weapon, focus_fire_where};
+///
+/// let rifle = [Weapon::new(10.0, 1.0, 6.0)];
+/// let soldier = |x, health| Fighter::new([x, 0.0], health, &rifle);
+/// let (ours, theirs) = ([soldier(0.0, 50.0)], [soldier(3.0, 5.0), soldier(-3.0, 50.0)]);
+///
+/// // The wounded one is behind a wall.
+/// let shots = focus_fire_where(&ours, &theirs, |_, target| target != 0)?;
+/// assert_eq!(shots[0].map(|shot| shot.target), Some(1));
+/// # Ok::<(), defilade_army::ArmyError>(())
+/// ```
+///
+/// # Errors
+/// As for [`focus_fire`].
+pub fn focus_fire_where(
+    shooters: &[Fighter<'_>],
+    targets: &[Fighter<'_>],
+    is_clear: impl FnMut(usize, usize) -> bool,
+) -> Result<Vec<Option<Shot>>, ArmyError> {
     Fighter::check_side("the shooters", shooters)?;
     Fighter::check_side("the targets", targets)?;
-    let mut volley = Volley::new(shooters, targets);
+    let mut volley = Volley::new(shooters, targets, is_clear);
 
     let mut order: Vec<_> = (0..targets.len()).filter(|&it| targets[it].is_alive()).collect();
     let priority = |target: usize| targets[target].worth / targets[target].health;
@@ -66,7 +92,11 @@ struct Volley<'a> {
 }
 
 impl<'a> Volley<'a> {
-    fn new(shooters: &[Fighter<'_>], targets: &'a [Fighter<'a>]) -> Self {
+    fn new(
+        shooters: &[Fighter<'_>],
+        targets: &'a [Fighter<'a>],
+        mut is_clear: impl FnMut(usize, usize) -> bool,
+    ) -> Self {
         let mut lists: Vec<(usize, Vec<Shot>)> = Vec::new();
         for (index, shooter) in shooters.iter().enumerate() {
             if shooter.is_alive() && shooter.ready_in == 0.0 {
@@ -74,7 +104,7 @@ impl<'a> Volley<'a> {
                     let weapon = shooter.weapon_against(it).filter(|_| it.is_alive())?;
                     Some(Shot { target, weapon, damage: it.damage_from(&shooter.weapons[weapon]) })
                 });
-                lists.push((index, shots.collect()));
+                lists.push((index, shots.filter(|shot| is_clear(index, shot.target)).collect()));
             }
         }
         lists.sort_by_key(|(_, shots)| shots.len());

@@ -23,7 +23,7 @@ pub use body_index::BodyIndex;
 pub use building::{Buildable, Building};
 pub use error::ArmyError;
 pub use fighter::Fighter;
-pub use focus_fire::{Shot, focus_fire};
+pub use focus_fire::{Shot, focus_fire, focus_fire_where};
 pub use formation::Formation;
 pub use lanchester::{Forecast, Side, forecast};
 pub use obstacle::{Opening, openings};
