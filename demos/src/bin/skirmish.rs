@@ -11,7 +11,11 @@ fn main() -> std::process::ExitCode {
             return defilade_demos::play::<Skirmish>(options, flags);
         };
         let series = Series::play(&flags, options.seed, games)?;
-        let results = if flags.json { series.to_json() } else { series.to_string() };
+        let results = match (flags.json, flags.score) {
+            (true, _) => series.to_json(),
+            (_, true) => series.score().to_string(),
+            _ => series.to_string(),
+        };
         writeln!(io::stdout(), "{results}").context("cannot print the results")
     })
 }

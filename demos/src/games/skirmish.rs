@@ -1,17 +1,17 @@
-//! Two equal squads fight: our AI against a simple one.
+//! Two equal squads fight: our AI against a scripted one.
 //!
-//! `units` and `rules` are the game, and `simple` is the opponent. Our AI is `tactician`, which
-//! reads the layers of `intel` with the weights of `tactics`.
+//! `units` and `rules` are the game, and `simple` and `kiter` are the opponents. Our AI is
+//! `tactician`, whose layers, questions and weights are in `rules/skirmish.toml`.
 
 mod flags;
 mod game;
 mod ground;
-mod intel;
 mod kiter;
 mod rules;
 mod screen;
 mod series;
 mod simple;
+mod stance;
 mod tactician;
 mod tactics;
 mod units;
@@ -21,6 +21,7 @@ use std::time::Duration;
 pub use flags::Flags;
 pub use game::{Commander, Game, Opponent};
 pub use ground::{Ground, SQUAD};
+pub use kiter::Kiter;
 pub use rules::{Battle, Order, Outcome, TIME_LIMIT};
 pub use screen::Skirmish;
 pub use series::{Series, Tally};

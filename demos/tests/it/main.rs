@@ -6,6 +6,7 @@ mod damage_zones;
 mod front_line;
 mod hex_vision;
 mod skirmish;
+mod skirmish_kiter;
 mod skirmish_rules;
 #[cfg(feature = "window")]
 mod skirmish_window;

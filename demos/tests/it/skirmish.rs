@@ -2,7 +2,9 @@
 
 use std::process::{Command, Output};
 
-use defilade_demos::games::skirmish::{Commander, Flags, Reading, Series, Skirmish};
+use defilade_demos::games::skirmish::{
+    Commander, Flags, Game, Ground, Opponent, Reading, Series, Side, Skirmish, Tactics,
+};
 use serde_json::Value;
 
 use crate::{distance, figure, headless_run, played};
@@ -57,6 +59,52 @@ fn the_layers_earn_the_wins() {
     let seeing = wins(&Flags::default(), 12);
     let blind = wins(&Flags { without, ..Flags::default() }, 12);
     assert!(seeing >= 10 && blind <= 7, "{seeing} and {blind} of 12");
+}
+
+#[test]
+fn the_kiter_beats_the_simple_ai_from_either_side() {
+    let as_blue = wins(&Flags { blue: Commander::Kiter, ..Flags::default() }, 10);
+    let flags = Flags { blue: Commander::Simple, red: Opponent::Kiter, ..Flags::default() };
+    let as_red = Series::play(&flags, 1, 10).unwrap().total().losses;
+    assert!(as_blue >= 8 && as_red == as_blue, "{as_blue} and {as_red} of 10");
+}
+
+#[test]
+fn our_side_beats_the_kiter() {
+    let won = wins(&Flags { red: Opponent::Kiter, ..Flags::default() }, 12);
+    assert!(won >= 8, "{won} of 12");
+}
+
+#[test]
+fn a_rules_file_is_played_and_scored_and_its_mistakes_are_placed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, bundled) =
+        (folder.path().join("mine.toml"), include_str!("../../rules/skirmish.toml"));
+    let run = |text: &str, more: &[&str]| {
+        std::fs::write(&file, text).unwrap();
+        let output = headless(&[&["--rules", file.to_str().unwrap()], more].concat());
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    let score = |text: &str| run(text, &["--games", "1", "--score"]).trim().parse::<f64>().unwrap();
+    let mut game = Game::new(
+        Ground::outpost().unwrap().deploy(1, Side::Blue).unwrap(),
+        Commander::Layers,
+        Tactics::default(),
+    )
+    .unwrap();
+    game.finish().unwrap();
+    let left: u32 = game.battle().squad(Side::Blue).map(|soldier| soldier.health).sum();
+    assert_eq!(score(bundled), f64::from(left) / 1280.0);
+    assert_ne!(score(&bundled.replace("fire = -", "fire = ")), score(bundled));
+
+    for (right, wrong) in [("patience", "patiense"), ("prefer_near", "prefer_naer")] {
+        let line = bundled.lines().position(|line| line.contains(right)).unwrap() + 1;
+        let message = run(&bundled.replacen(right, wrong, 1), &["--without", "fire"]);
+        assert!(
+            message.contains(&format!("mine.toml:{line}:")) && message.contains(wrong),
+            "{message}"
+        );
+    }
 }
 
 #[test]

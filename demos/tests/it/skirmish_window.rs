@@ -16,7 +16,7 @@ fn the_layers_follow_the_sliders_the_switches_and_the_mouse() {
     window.click(start[5].at);
     assert_eq!(window.game().watched().id, 5);
 
-    for slider in ["Caution", "Dread of melee", "Cohesion", "Falloff power"] {
+    for slider in ["Caution", "Dread of melee", "Cohesion"] {
         let before = window.values();
         window.slide(slider, 2.0);
         assert_ne!(window.values(), before, "{slider}");
@@ -26,6 +26,7 @@ fn the_layers_follow_the_sliders_the_switches_and_the_mouse() {
         ("reach", "Read their melee reach"),
         ("support", "Read our support"),
         ("occupancy", "Read who stands where"),
+        ("contact", "Read how near they are"),
     ] {
         window.press(layer);
         let before = window.values();
@@ -50,7 +51,7 @@ fn a_replay_is_the_same_game_unless_blue_is_led_otherwise() {
     window.press("Step");
     assert!(window.shows("Blue wins"));
     assert_eq!(replay(&mut window), ending);
-    window.slide("Nerve", 0.0);
+    window.slide("Nerve", -1.0);
     let timid = replay(&mut window);
     window.press("The simple AI");
     let simple = replay(&mut window);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::value_parser;
+use defilade_scenario::Rules;
 
 use super::{Commander, Ground, Opponent, Reading, Tactics};
 
@@ -24,13 +25,19 @@ pub struct Flags {
     /// Print those results as JSON
     #[arg(long, requires = "games")]
     pub json: bool,
+    /// Print only blue's mean lead in health, from -1 to 1, as a score for defilade-tune
+    #[arg(long, requires = "games", conflicts_with = "json")]
+    pub score: bool,
+    /// A rules file for our AI, in place of the bundled one
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
     /// Who commands blue
     #[arg(long, value_name = "AI", value_enum, default_value_t)]
     pub blue: Commander,
     /// Who commands red
     #[arg(long, value_name = "AI", value_enum, default_value_t)]
     pub red: Opponent,
-    /// Switch off these layers of our AI
+    /// Switch off these layers or decisions of our AI
     #[arg(long, value_name = "LAYERS", value_enum, value_delimiter = ',')]
     pub without: Vec<Reading>,
 }
@@ -43,7 +50,11 @@ impl Flags {
         }
     }
 
-    pub(super) fn tactics(&self) -> Tactics {
-        Tactics { without: self.without.clone(), ..Tactics::default() }
+    pub(super) fn tactics(&self) -> Result<Tactics> {
+        let mut tactics = Tactics { without: self.without.clone(), ..Tactics::default() };
+        if let Some(file) = &self.rules {
+            tactics.rules = Rules::open(file)?;
+        }
+        Ok(tactics)
     }
 }

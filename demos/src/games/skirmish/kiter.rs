@@ -48,7 +48,7 @@ const TOGETHERNESS: f32 = 0.08;
 
 /// The kiter. One can command either side of a battle, or both.
 #[derive(Debug)]
-pub(super) struct Kiter {
+pub struct Kiter {
     walker: Simple,
     /// By soldier.
     tracks: Vec<Track>,
@@ -64,19 +64,18 @@ struct Track {
 }
 
 impl Kiter {
-    pub(super) fn new(battle: &Battle) -> Self {
+    /// An AI for this battle.
+    pub fn new(battle: &Battle) -> Self {
         let track = |soldier: &Soldier| Track { at: soldier.at, since: 0, to_go: 0.0 };
         let tracks = battle.soldiers().iter().map(track).collect();
         Self { walker: Simple::new(battle.terrain()), tracks }
     }
 
     /// Gives one side's orders for a tick, in place of [`Order::Hold`].
-    pub(super) fn command(
-        &mut self,
-        battle: &Battle,
-        side: Side,
-        orders: &mut [Order],
-    ) -> Result<()> {
+    ///
+    /// # Errors
+    /// If there is no route to any enemy.
+    pub fn command(&mut self, battle: &Battle, side: Side, orders: &mut [Order]) -> Result<()> {
         for soldier in battle.squad(side) {
             let track = &mut self.tracks[soldier.id];
             if track.at != soldier.at {

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
-use clap::ValueEnum;
+use anyhow::{Context, Result};
 use defilade::draw::Shape;
 use defilade::grid::Cell;
 use defilade::prelude::*;
+use defilade_scenario::Asker;
 
 use super::tactician::Tactician;
 use super::{
@@ -28,11 +28,16 @@ const COMMANDERS: [(Commander, &str); 3] = [
 ];
 const OPPONENTS: [(Opponent, &str); 2] =
     [(Opponent::Simple, "A simple enemy"), (Opponent::Kiter, "A kiting enemy")];
-const SWITCHES: [(Reading, &str); 4] = [
+const SWITCHES: [(Reading, &str); 9] = [
     (Reading::Fire, "Read the enemy's fire"),
     (Reading::Reach, "Read their melee reach"),
     (Reading::Support, "Read our support"),
     (Reading::Occupancy, "Read who stands where"),
+    (Reading::Contact, "Read how near they are"),
+    (Reading::Shots, "Read where we have a shot"),
+    (Reading::Forecast, "Forecast the fight"),
+    (Reading::Focus, "Focus our fire"),
+    (Reading::Assignment, "Share out the cells"),
 ];
 
 /// One game, to watch and to meddle with.
@@ -61,12 +66,27 @@ impl Skirmish {
         heir.unwrap_or(chosen)
     }
 
-    fn question(&self, layer: &str) -> (Recipe, Area<'_>) {
-        let (ai, map) = (&self.game.tactician, Area::map(self.battle().terrain()));
-        match Reading::from_str(layer, false) {
-            Ok(reading) => (Recipe::of(ai.intel.layer(reading)), map),
-            Err(_) => (ai.danger(self.watched()), ai.intel.without(self.watched(), map)),
+    /// The question that the watched soldier puts now, and who asks it.
+    fn question(&self) -> (&str, Asker<'_>) {
+        let soldier = self.watched();
+        let asker = match soldier.is_alive() {
+            true => Asker::unit(soldier.id as u64),
+            false => Asker::at(soldier.at),
+        };
+        (self.game.tactician.question(soldier), asker)
+    }
+
+    /// A layer's values, or as "danger" how little the watched soldier likes each cell.
+    fn values(&self, layer: &str) -> Result<Field> {
+        let (board, (question, asker)) = (&self.game.tactician.board, self.question());
+        let (stack, terrain) = (board.stack(), board.terrain());
+        if layer != "danger" {
+            let recipe = Recipe::of(stack.resolve(layer)?);
+            return Ok(recipe.scores(stack, &Area::map(terrain))?.to_field(f32::NAN));
         }
+        let mut values = board.scores(question, asker)?.context("the question has no scores")?;
+        values.edit_all().iter_mut().for_each(|score| *score = -*score);
+        Ok(values)
     }
 
     fn draw_battle(&self, scene: &mut Scene<'_>) {
@@ -95,10 +115,10 @@ impl Skirmish {
 impl Demo for Skirmish {
     const ABOUT: About = About {
         name: "skirmish",
-        blurb: "Two equal squads. Red walks to the nearest enemy and shoots the weakest. Blue aims \
-                the same way, but asks its layers where to stand.",
+        blurb: "Two equal squads. Red follows a script. Blue asks Defilade whether to engage, whom \
+                to shoot and where to stand.",
         help: &[("Left click", "watch a blue soldier")],
-        layers: &["danger", "fire", "reach", "support", "occupancy"],
+        layers: &["danger", "fire", "reach", "support", "occupancy", "contact"],
         tick: TICK,
         ticks: 600,
     };
@@ -107,7 +127,7 @@ impl Demo for Skirmish {
 
     fn new(seed: u64, flags: &Flags) -> Result<Self> {
         let (ground, first) = (flags.ground()?, Side::Blue);
-        let game = Game::new(ground.deploy(seed, first)?, flags.blue, flags.tactics())?;
+        let game = Game::new(ground.deploy(seed, first)?, flags.blue, flags.tactics()?)?;
         let game = game.against(flags.red);
         Ok(Self { game, ground, seed, first, orders: Vec::new(), chosen: 1 })
     }
@@ -142,16 +162,16 @@ impl Demo for Skirmish {
         panel.choice("Blue is led by", &mut self.game.blue, &COMMANDERS);
         panel.choice("Red is led by", &mut self.game.red, &OPPONENTS);
         let mut tactics = self.game.tactician.tactics.clone();
-        panel.slider("Caution", &mut tactics.caution, 0.0..=2.0, 0.05);
-        panel.slider("Dread of melee", &mut tactics.dread, 0.0..=4.0, 0.1);
-        panel.slider("Cohesion", &mut tactics.cohesion, 0.0..=10.0, 0.1);
-        panel.slider("Nerve", &mut tactics.nerve, 0.0..=200.0, 5.0);
-        panel.slider("Falloff power", &mut tactics.falloff, 0.5..=10.0, 0.5);
+        let mut is_changed = panel.slider("Caution", &mut tactics.caution, 0.0..=3.0, 0.05);
+        is_changed |= panel.slider("Dread of melee", &mut tactics.dread, 0.0..=3.0, 0.05);
+        is_changed |= panel.slider("Cohesion", &mut tactics.cohesion, 0.0..=3.0, 0.05);
+        is_changed |= panel.slider("Nerve", &mut tactics.nerve, -1.0..=1.0, 0.05);
         for (reading, label) in SWITCHES {
             let mut is_on = tactics.reads(reading);
             if panel.toggle(label, &mut is_on) {
                 tactics.without.retain(|&other| other != reading);
                 tactics.without.extend((!is_on).then_some(reading));
+                is_changed = true;
             }
         }
         let replay = panel.button("Replay");
@@ -162,15 +182,14 @@ impl Demo for Skirmish {
         if replay || swap {
             let battle = self.ground.deploy(self.seed, self.first)?;
             self.game = Game::new(battle, self.game.blue, tactics)?.against(self.game.red);
-        } else if tactics != self.game.tactician.tactics {
+        } else if is_changed {
             self.game.tactician = Tactician::new(self.battle(), tactics)?;
         }
         Ok(())
     }
 
     fn scene(&self, layer: &str) -> Result<Scene<'_>> {
-        let (terrain, (recipe, area)) = (self.battle().terrain(), self.question(layer));
-        let values = recipe.scores(&self.game.tactician.intel.stack, &area)?.to_field(f32::NAN);
+        let (terrain, values) = (self.battle().terrain(), self.values(layer)?);
         let mut scene = Scene::new(terrain, &values);
         let is_slow = |at: &[i32; 2]| {
             let cost = |cell: Cell| terrain.costs(Class::WALKING)[cell.index()];
@@ -182,7 +201,7 @@ impl Demo for Skirmish {
             terrain.grid().positions().into_iter().filter(is_slow),
         );
         if layer == "danger" {
-            scene = scene.with_range(-120.0, 120.0);
+            scene = scene.with_range(-15.0, 15.0);
             scene.tokens(
                 ("watched", WHITE),
                 Shape::Diamond,
@@ -195,8 +214,13 @@ impl Demo for Skirmish {
     }
 
     fn explain(&self, layer: &str, at: [i32; 2]) -> Result<String> {
-        let (recipe, area) = self.question(layer);
-        Ok(recipe.explain(&self.game.tactician.intel.stack, &area, at)?.to_string())
+        let (board, (question, asker)) = (&self.game.tactician.board, self.question());
+        if layer != "danger" {
+            let recipe = Recipe::of(board.stack().resolve(layer)?);
+            return Ok(recipe.explain(board.stack(), &Area::map(board.terrain()), at)?.to_string());
+        }
+        let steps = board.explain(question, asker, at)?.context("the question has no scores")?;
+        Ok(format!("Danger is minus the score of {question}.\n{steps}"))
     }
 
     fn summary(&self) -> Vec<(&'static str, String)> {

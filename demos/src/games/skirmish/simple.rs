@@ -55,7 +55,7 @@ impl Simple {
 
     /// The first step of the shortest route. It goes round friends that are next to the soldier or
     /// have stopped to fight, so that a squad fans out and does not queue.
-    pub(super) fn step(
+    fn step(
         &mut self,
         battle: &Battle,
         soldier: &Soldier,
@@ -75,7 +75,7 @@ impl Simple {
     }
 }
 
-/// The enemy in range with the least health. Both AIs aim by this rule.
+/// The enemy in range with the least health.
 pub(super) fn weakest_in_range<'a>(
     battle: &'a Battle,
     soldier: &'a Soldier,

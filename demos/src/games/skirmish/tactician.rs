@@ -1,98 +1,171 @@
-//! Our AI. It aims and walks as the simple AI does, and asks the layers where to stand.
+//! Our AI. Each tick it tells a board where everyone is, and then decides three things:
+//!
+//! 1. whether each squad engages or retreats, in [`stance`](super::stance);
+//! 2. who shoots at whom, by [`focus_fire_where`];
+//! 3. where the others stand: each puts a question of the rules file, and an [`Assigner`] shares
+//!    out the cells.
+//!
+//! The layers, the questions and every weight are in `rules/skirmish.toml`.
 
-use anyhow::Result;
-use defilade::prelude::*;
-use defilade::query::{Term, answers};
+use anyhow::{Context, Result};
+use defilade::army::{Assigner, Body, focus_fire_where};
+use defilade_scenario::{Asker, Board, Scratch, Unit};
 
-use super::intel::Intel;
+use super::TICK;
 use super::rules::{Battle, Order};
-use super::simple::{Simple, weakest_in_range};
-use super::tactics::{Reading, Tactics};
+use super::simple::weakest_in_range;
+use super::stance::{Stances, fighter, point};
+use super::tactics::{Reading, Settings, Tactics};
 use super::units::{ACTION_TICKS, Role, Side, Soldier};
 
-/// A soldier with no enemy this near just marches, in cells.
-const CONTACT: f32 = 22.0;
+/// The questions that say where to stand, by role and then by what the soldier is doing.
+const QUESTIONS: [[&str; 3]; 3] = [
+    ["melee-engage", "melee-retreat", "melee-reload"],
+    ["rifle-engage", "rifle-retreat", "rifle-reload"],
+    ["sniper-engage", "sniper-retreat", "sniper-reload"],
+];
 
 #[derive(Debug)]
 pub(super) struct Tactician {
-    pub(super) intel: Intel,
+    pub(super) board: Board,
     pub(super) tactics: Tactics,
-    simple: Simple,
+    settings: Settings,
+    stances: Stances,
+    assigner: Assigner,
+    scratch: Scratch,
 }
 
 impl Tactician {
+    /// An AI for blue.
     pub(super) fn new(battle: &Battle, tactics: Tactics) -> Result<Self> {
-        let intel = Intel::new(battle, Side::Blue, &tactics)?;
-        Ok(Self { intel, tactics, simple: Simple::new(battle.terrain()) })
+        let settings = tactics.rules.game()?;
+        // The rules are loaded as written first, so that a mistake is reported at its own line.
+        let mut board = Board::new(&tactics.rules, battle.terrain().clone())?;
+        if !tactics.without.is_empty() {
+            board.reload(&tactics.rules_in_force()?)?;
+        }
+        let mut tactician = Self {
+            board,
+            stances: Stances::new(battle, &settings)?,
+            assigner: Assigner::new(),
+            scratch: Scratch::new(),
+            settings,
+            tactics,
+        };
+        tactician.observe(battle)?;
+        Ok(tactician)
     }
 
+    /// Brings the board up to date.
     pub(super) fn observe(&mut self, battle: &Battle) -> Result<()> {
-        self.intel.update(battle)
+        let (tactics, settings) = (&self.tactics, &self.settings);
+        let unit = |id: usize, kind, soldier: &Soldier| Unit::new(id as u64, kind, soldier.at);
+        let friends = battle.squad(Side::Blue).map(|friend| {
+            unit(friend.id, "friend", friend).with_faction("blue").with_strength(tactics.cohesion)
+        });
+        let enemies = battle.squad(Side::Red);
+        let bodies = enemies.clone().map(|it| unit(it.id, "enemy", it).with_faction("red"));
+        // A weapon is a unit of its own, as its threat falls while it reloads and its bearer's
+        // worth as a target does not.
+        let weapons = enemies.map(|enemy| {
+            let (kind, fear) = match enemy.role {
+                Role::Melee => ("blade", tactics.dread),
+                Role::Rifle => ("rifle", tactics.caution),
+                Role::Sniper => ("sniper-rifle", tactics.caution),
+            };
+            let is_loaded = enemy.reloading <= settings.enemy_loaded_within;
+            let threat = if is_loaded { 1.0 } else { settings.unloaded_threat };
+            unit(battle.soldiers().len() + enemy.id, kind, enemy).with_strength(fear * threat)
+        });
+        Ok(self.board.sync(friends.chain(bodies).chain(weapons), TICK)?)
     }
 
+    /// Gives blue's orders for a tick.
     pub(super) fn command(&mut self, battle: &Battle, orders: &mut [Order]) -> Result<()> {
         self.observe(battle)?;
-        for soldier in battle.squad(Side::Blue).filter(|soldier| soldier.is_ready()) {
-            orders[soldier.id] = self.order(battle, soldier)?;
+        self.stances.update(battle, &self.settings, &self.tactics)?;
+        // A soldier with a target and a weapon that is all but loaded stays, as a step would delay
+        // its shot.
+        let (aiming, moving): (Vec<_>, Vec<_>) =
+            battle.squad(Side::Blue).filter(|soldier| soldier.is_ready()).partition(|soldier| {
+                (soldier.reloading as f32) < ACTION_TICKS
+                    && battle.targets(soldier).next().is_some()
+            });
+        self.shoot(battle, &aiming, orders)?;
+        self.position(&moving, orders)
+    }
+
+    fn shoot(&self, battle: &Battle, aiming: &[&Soldier], orders: &mut [Order]) -> Result<()> {
+        let shooters: Vec<_> = aiming.iter().filter(|soldier| soldier.reloading == 0).collect();
+        if !self.tactics.reads(Reading::Focus) {
+            for shooter in shooters {
+                let target = weakest_in_range(battle, shooter);
+                orders[shooter.id] = target.map_or(Order::Hold, |enemy| Order::Shoot(enemy.id));
+            }
+            return Ok(());
+        }
+        // The battle has its own measure of range, which on hexes is not a straight line. So all
+        // are put in one place, and the battle alone says who has a shot.
+        let as_fighter = |soldier: &Soldier| {
+            let mut fighter =
+                fighter(soldier).with_worth(self.settings.worth[soldier.role as usize]);
+            fighter.body = Body::default();
+            fighter
+        };
+        let enemies: Vec<_> = battle.squad(Side::Red).collect();
+        let ours: Vec<_> = shooters.iter().map(|soldier| as_fighter(soldier)).collect();
+        let theirs: Vec<_> = enemies.iter().map(|enemy| as_fighter(enemy)).collect();
+        let is_clear = |from: usize, to: usize| battle.can_hit(shooters[from], enemies[to]);
+        for (shooter, shot) in shooters.iter().zip(focus_fire_where(&ours, &theirs, is_clear)?) {
+            orders[shooter.id] = shot.map_or(Order::Hold, |it| Order::Shoot(enemies[it.target].id));
         }
         Ok(())
     }
 
-    /// The order for a soldier that is ready.
-    fn order(&mut self, battle: &Battle, soldier: &Soldier) -> Result<Order> {
-        let distance = |enemy: &Soldier| battle.distance(soldier.at, enemy.at);
-        let near = battle.squad(soldier.side.enemy()).filter(|enemy| distance(enemy) <= CONTACT);
-        let nearest = near.min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        // A soldier whose gun is nearly loaded stands still, as a step would delay its shot.
-        let is_aiming = (soldier.reloading as f32) < ACTION_TICKS
-            && weakest_in_range(battle, soldier).is_some();
-        let Some(enemy) = nearest.filter(|_| !is_aiming) else {
-            return self.simple.order(battle, soldier);
-        };
-        match self.place(battle, soldier, enemy)?.filter(|spot| spot.at != soldier.at) {
-            Some(spot) => {
-                Ok(self.simple.step(battle, soldier, &Request::new(soldier.at, spot.at))?.0)
+    /// Those who are near the enemy each get a cell of their own, and the rest march to the fight.
+    fn position(&mut self, soldiers: &[&Soldier], orders: &mut [Order]) -> Result<()> {
+        let (mut fighting, mut choices) = (Vec::new(), Vec::new());
+        let contact = self.board.stack().resolve("contact")?;
+        for &soldier in soldiers {
+            let asker = Asker::unit(soldier.id as u64);
+            if self.board.stack().value(contact, soldier.at)? > 0.0 {
+                let question = self.question(soldier);
+                let answer = self.board.ask_with(&mut self.scratch, question, asker)?;
+                choices.push(answer.spots().iter().map(|it| (point(it.at), it.score)).collect());
+                fighting.push((soldier, answer));
+            } else {
+                orders[soldier.id] = self.first_step("march", asker)?;
             }
-            None => Ok(Order::Hold),
+        }
+        let chosen = match self.tactics.reads(Reading::Assignment) {
+            true => self.assigner.assign_choices(&choices as &[Vec<_>], 0.0)?.to_vec(),
+            false => vec![Some(0); choices.len()],
+        };
+        for ((soldier, answer), choice) in fighting.into_iter().zip(chosen) {
+            let spot = choice.and_then(|choice| answer.spots().get(choice));
+            if let Some(spot) = spot.filter(|spot| spot.at != soldier.at) {
+                let asker = Asker::unit(soldier.id as u64).with_target(spot.at);
+                orders[soldier.id] = self.first_step("way", asker)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The name of the question that says where a soldier should stand now.
+    pub(super) fn question(&self, soldier: &Soldier) -> &'static str {
+        let [engage, retreat, reload] = QUESTIONS[soldier.role as usize];
+        if soldier.reloading > self.settings.loaded_within {
+            reload
+        } else if self.stances.engages(soldier, &self.settings) {
+            engage
+        } else {
+            retreat
         }
     }
 
-    /// Where to stand: with a shot at the enemy if the weapon is nearly loaded and the risk is
-    /// bearable, and else out of harm's way but not far from the fight.
-    fn place(&self, battle: &Battle, soldier: &Soldier, enemy: &Soldier) -> Result<Option<Spot>> {
-        let Tactics { nerve, drive, effort, horizon, .. } = self.tactics;
-        let stack = &self.intel.stack;
-        let free = Filter::range(self.intel.layer(Reading::Occupancy), ..=0.0);
-        let nearby = Area::walk(battle.terrain(), soldier.at, horizon).with_filter(free);
-        let nearby = self.intel.without(soldier, nearby);
-        let cost = self.danger(soldier).plus(Term::distance(), effort);
-
-        if soldier.reloading as f32 <= 2.0 * ACTION_TICKS {
-            let weapon = soldier.role.weapon();
-            let spot = answers::kiting_spot(stack, &nearby, cost.clone(), enemy.at, weapon)?;
-            if spot.is_some_and(|spot| -spot.score <= nerve) {
-                return Ok(spot);
-            }
-        }
-        let gap = |at| (battle.distance(at, enemy.at) - soldier.role.stats().range).max(0.0);
-        let cost = cost.plus(Term::input("gap"), drive);
-        Ok(answers::safest_cell(stack, &nearby.with_input("gap", &gap), cost)?)
-    }
-
-    /// How bad each cell is for a soldier. The frail and the wounded fear more, so the fit take
-    /// their turn at the front.
-    pub(super) fn danger(&self, soldier: &Soldier) -> Recipe {
-        let Tactics { caution, dread, cohesion, panic, melee_fear, .. } = self.tactics;
-        let frailty = 100.0 / soldier.role.stats().health as f32;
-        let fear = frailty * (1.0 + panic * (1.0 - soldier.fitness()));
-        let (fire, reach) = match soldier.role {
-            Role::Melee => (caution * melee_fear, 0.0),
-            Role::Rifle | Role::Sniper => (caution, dread),
-        };
-        Recipe::sum([
-            (self.intel.layer(Reading::Fire), fear * fire),
-            (self.intel.layer(Reading::Reach), fear * reach),
-            (self.intel.layer(Reading::Support), -cohesion),
-        ])
+    fn first_step(&mut self, question: &str, asker: Asker<'_>) -> Result<Order> {
+        let answer = self.board.ask_with(&mut self.scratch, question, asker)?;
+        let route = answer.route().with_context(|| format!("`{question}` found no route"))?;
+        Ok(route.positions().get(1).copied().map_or(Order::Hold, Order::Step))
     }
 }

@@ -1,11 +1,14 @@
-//! The settings of our AI: which layers it reads, and how it weighs them.
+//! What can be changed in our AI: its rules file, and the parts that can be switched off.
 
+use anyhow::Result;
 use clap::ValueEnum;
+use defilade_scenario::Rules;
+use serde::Deserialize;
 
-/// One of the layers that our AI reads.
+/// A layer that our AI reads, or a decision that it leaves to the library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Reading {
-    /// The damage a second that the enemy's guns can do, by sight
+    /// Where the enemy's guns can hit, by sight
     Fire,
     /// Where the enemy's melee units could soon be, on foot
     Reach,
@@ -13,57 +16,58 @@ pub enum Reading {
     Support,
     /// The cells that soldiers stand in
     Occupancy,
+    /// How near the nearest enemy is, on foot
+    Contact,
+    /// The cells from which each weapon has a shot
+    Shots,
+    /// Whether to engage; without it, always
+    Forecast,
+    /// Who shoots at whom; without it, each at the weakest
+    Focus,
+    /// Who takes which cell; without it, each its own best
+    Assignment,
 }
 
-/// What our AI cares about. The defaults serve every map. Distances are in cells.
-#[derive(Clone, Debug, PartialEq)]
+impl Reading {
+    /// Its layers in the rules file.
+    fn layers(self) -> &'static [&'static str] {
+        match self {
+            Self::Fire => &["fire"],
+            Self::Reach => &["reach"],
+            Self::Support => &["support"],
+            Self::Occupancy => &["occupancy"],
+            Self::Contact => &["contact"],
+            Self::Shots => &["melee-shot", "rifle-shot", "sniper-shot"],
+            Self::Forecast | Self::Focus | Self::Assignment => &[],
+        }
+    }
+}
+
+/// Our AI's rules, and what the player has changed about them.
+#[derive(Clone, Debug)]
 pub struct Tactics {
-    /// The weight of [`Reading::Fire`].
+    /// Its layers, questions and weights. The bundled ones serve every map.
+    pub rules: Rules,
+    /// Multiplies [`Reading::Fire`].
     pub caution: f32,
-    /// The weight of [`Reading::Reach`], which melee units ignore.
+    /// Multiplies [`Reading::Reach`].
     pub dread: f32,
-    /// The weight of [`Reading::Support`].
+    /// Multiplies [`Reading::Support`].
     pub cohesion: f32,
-    /// How much more a soldier fears when near death than when whole.
-    pub panic: f32,
-    /// The share of its fear of guns that a melee unit keeps.
-    pub melee_fear: f32,
-    /// The most danger that a soldier will step into for a shot.
+    /// Is added to the margin of each forecast.
     pub nerve: f32,
-    /// The cost of each cell by which the nearest enemy is out of range.
-    pub drive: f32,
-    /// The cost of each cell walked.
-    pub effort: f32,
-    /// How far a soldier looks for a place to stand.
-    pub horizon: f32,
-    /// How far past its range a gun is feared, as its bearer may step forward.
-    pub fringe: f32,
-    /// The power of the curve by which that fear fades.
-    pub falloff: f32,
-    /// The radius of [`Reading::Reach`].
-    pub reach_radius: f32,
-    /// The radius of [`Reading::Support`].
-    pub support_radius: f32,
-    /// The layers that are switched off.
+    /// The parts that are switched off.
     pub without: Vec<Reading>,
 }
 
 impl Default for Tactics {
     fn default() -> Self {
         Self {
-            caution: 0.5,
-            dread: 1.1,
-            cohesion: 3.0,
-            panic: 3.0,
-            melee_fear: 0.6,
-            nerve: 65.0,
-            drive: 2.2,
-            effort: 1.1,
-            horizon: 4.0,
-            fringe: 2.0,
-            falloff: 4.0,
-            reach_radius: 4.5,
-            support_radius: 12.0,
+            rules: Rules::new("skirmish.toml", include_str!("../../../rules/skirmish.toml")),
+            caution: 1.0,
+            dread: 1.0,
+            cohesion: 1.0,
+            nerve: 0.0,
             without: Vec::new(),
         }
     }
@@ -73,4 +77,32 @@ impl Tactics {
     pub(super) fn reads(&self, reading: Reading) -> bool {
         !self.without.contains(&reading)
     }
+
+    /// The rules, with no kind of unit left in a layer that is switched off, so that it reads 0.
+    pub(super) fn rules_in_force(&self) -> Result<Rules> {
+        let mut file: toml::Table = self.rules.text().parse()?;
+        let kinds = file.get_mut("kinds").and_then(toml::Value::as_table_mut);
+        for (_, kind) in kinds.into_iter().flatten() {
+            if let Some(layers) = kind.get_mut("layers").and_then(toml::Value::as_table_mut) {
+                layers.retain(|name, _| !self.without.iter().any(|it| it.layers().contains(&name)));
+            }
+        }
+        Ok(Rules::new(self.rules.path(), &file.to_string()))
+    }
+}
+
+/// The `[game]` table of the rules file, which says what each of these means.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Settings {
+    pub(super) squad_gap: f32,
+    pub(super) battle_radius: f32,
+    pub(super) engage_above: f32,
+    pub(super) hysteresis: f32,
+    pub(super) patience: u32,
+    pub(super) wounded_below: f32,
+    pub(super) loaded_within: u32,
+    pub(super) enemy_loaded_within: u32,
+    pub(super) unloaded_threat: f32,
+    pub(super) worth: [f32; 3],
 }
