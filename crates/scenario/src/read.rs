@@ -10,6 +10,7 @@ mod edges;
 mod editor;
 mod factions;
 mod fighting;
+mod game;
 mod layers;
 mod map;
 mod names;
@@ -148,7 +149,7 @@ struct Builder<'a> {
     choices: BTreeMap<String, usize>,
 }
 
-const TABLES: [&str; 10] = [
+const TABLES: [&str; 11] = [
     "ticks",
     "map",
     "classes",
@@ -159,6 +160,7 @@ const TABLES: [&str; 10] = [
     "kinds",
     "units",
     "queries",
+    "game",
 ];
 
 pub(crate) fn read(

@@ -8,6 +8,7 @@ mod hex_vision;
 #[cfg(feature = "window")]
 mod playground;
 mod skirmish;
+mod skirmish_kiter;
 mod skirmish_rules;
 #[cfg(feature = "window")]
 mod skirmish_window;
