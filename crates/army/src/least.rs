@@ -26,6 +26,18 @@ impl<S: Simd> Least<S> {
         self.count += 1;
     }
 
+    /// Like [`finish`](Self::finish), but a tie goes to the first, which takes a little longer.
+    #[inline(always)]
+    pub(crate) fn first(self, simd: S) -> (f32, usize) {
+        let least = self.values.reduce_min();
+        let none = u32x16::splat(simd, u32::MAX);
+        let vectors = self.values.simd_eq(least).select(self.vectors, none);
+        let vector = vectors.reduce_min();
+        let lane = vectors.simd_eq(vector).to_bitmask().trailing_zeros() as usize;
+        (least + 0.0, vector as usize * LANES + lane)
+    }
+
+    /// The least value, and an index that has it.
     #[inline(always)]
     pub(crate) fn finish(self) -> (f32, usize) {
         let least = self.values.reduce_min();

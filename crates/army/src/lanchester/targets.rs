@@ -50,7 +50,7 @@ impl Targets {
     }
 
     /// The index of the fighter nearest to a body, among those of a class that a weapon can hit and
-    /// not within its least range.
+    /// not within its least range. A tie goes to the first, so that fire is not spread by chance.
     pub(super) fn nearest(&self, point: [f64; 2], radius: f32, weapon: &Weapon) -> Option<usize> {
         let ([x, y], classes) = (point.map(|it| it as f32), u32::from(weapon.targets));
         let (gap, place) = dispatch!(defilade_simd::level().token(), simd => {
@@ -63,7 +63,7 @@ impl Targets {
                 let is_immune = (u32x16::load_array_ref(simd, &group.class) & classes).simd_eq(0);
                 least.add((is_immune | gaps.simd_lt(weapon.min_range)).select(never, gaps));
             }
-            least.finish()
+            least.first(simd)
         });
         gap.is_finite().then(|| self.fighters[place])
     }

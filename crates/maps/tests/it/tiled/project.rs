@@ -73,7 +73,7 @@ fn a_default_that_may_have_been_missed_is_warned_of() {
     let text = map(SQUARES, [2, 1], &(tileset(1, &tiles) + &layer("Ground", "1,2")));
     let reader = Reader::new().with_walls(Tiles::property("solid"));
     let read = reader.tiled(&text).unwrap();
-    assert_eq!(sketch(read.terrain()), ".#");
+    assert_eq!(sketch(read.terrain()), "1#");
     let start = r#"the property "solid" is missed if it comes from "Rock"; a class keeps"#;
     assert!(matches!(read.warnings(), [only] if only.starts_with(start)), "{:?}", read.warnings());
 
