@@ -67,7 +67,11 @@ impl Scorer {
         };
         match found {
             Some(spot) => Ok(Some(spot)),
-            None => Ok(self.scores(recipe, stack, area)?.best()),
+            None => {
+                let best = self.scores(recipe, stack, area)?.best();
+                self.scratch.learn_unhindered(area);
+                Ok(best)
+            }
         }
     }
 

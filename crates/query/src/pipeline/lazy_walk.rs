@@ -9,8 +9,8 @@
 use defilade_grid::{Strip, Topology, View};
 use defilade_path::{Unhindered, is_unhindered};
 
-use super::Query;
-use crate::area::Extent;
+use super::{Query, Scratch};
+use crate::area::{Area, Extent};
 use crate::candidates::Candidates;
 use crate::recipe::{Join, Operand, Step};
 use crate::{QueryError, Spot, kernel};
@@ -41,6 +41,20 @@ impl UnhinderedCache {
         candidates.push_walk(walk.footprint, None);
         self.0.push((walk.serial, candidates));
         self.0.len() - 1
+    }
+}
+
+impl Scratch {
+    /// Lays out what a real walk has just shown of open ground, so that asking the same again
+    /// allocates nothing.
+    #[inline]
+    pub(crate) fn learn_unhindered<T: Topology>(&mut self, area: &Area<'_, T>) {
+        if let Extent::Walk { start, budget } = area.extent
+            && let Some(start) = area.terrain.topology().cell(start)
+            && let Some(walk) = self.flood.unhindered(area.terrain, area.class, start, budget)
+        {
+            self.unhindered.candidates(walk);
+        }
     }
 }
 

@@ -64,8 +64,13 @@ fn a_local_question_takes_the_same_memory_on_any_map() {
         let layer = stack.add("a", Field::<f32>::new(terrain.grid().frame())).unwrap();
         let recipes = [Recipe::of(layer), Recipe::of(layer).normalize()];
         let area = Area::disc(&terrain, [30, 30], 8.0);
-        recipes.map(|recipe| measure(|| drop(recipe.best(&stack, &area))).bytes_total)
+        // A thread keeps its scratch from one easy call to the next, so each gets a new thread.
+        recipes.map(|recipe| {
+            let ask = || measure(|| drop(recipe.best(&stack, &area))).bytes_total;
+            std::thread::scope(|scope| scope.spawn(ask).join().unwrap())
+        })
     });
+    assert!(!bytes[0].contains(&0));
     assert_eq!(bytes[0], bytes[1]);
 }
 
