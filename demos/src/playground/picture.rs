@@ -71,6 +71,9 @@ impl Picture {
         let scale = Scale::covering(cells.filter(|it| it.1.is_finite()).map(|it| *it.0));
         let map = Map::new(terrain, Class::WALKING, values, scale, true);
         let mut picture = Self { title, map, overlays: Vec::new() };
+        // Sources go first, as the best cell is often a source's own.
+        let sources = board.sources().iter().map(|&at| terrain.grid().center_of(at)).collect();
+        picture.mark("source", INK, Shape::Diamond, 0.4, sources);
         let question = match subject {
             Some(Subject::Question(name)) => Some(name.as_str()),
             _ => None,
@@ -168,8 +171,7 @@ impl Picture {
             let pieces = run.pieces.iter().filter(move |piece| piece.role == role);
             Vec::from_iter(pieces.filter_map(|piece| Some(grid.center_of(piece.at(board)?))))
         };
-        let sources = board.sources().iter().map(|&at| grid.center_of(at)).collect();
-        self.mark("source", INK, Shape::Diamond, 0.4, sources);
+
         self.mark("target", WHITE, Shape::Square, 0.3, centers(Role::Target));
 
         let asking = run.asking_units.iter().filter(|it| question.is_none_or(|name| it.0 == name));
@@ -238,7 +240,7 @@ fn backdrop(
         && let Some(reply) = run.replies.iter().find(|reply| reply.name == *name)
         && let (what, Some(values)) = board.backdrop(name, &reply.answer)?
     {
-        return Ok(Some((format!("{name}: {what}"), values.into_owned())));
+        return Ok(Some((format!("{what} of {name}"), values.into_owned())));
     }
     let name = match (subject, board.stack().entries().first()) {
         (Some(Subject::Layer(name)), _) => name,

@@ -123,6 +123,8 @@ impl Playground {
     /// Takes one frame's input, and draws it.
     pub fn show(&mut self, ui: &mut Ui) {
         theme::apply(ui);
+        // A slow frame between the press and the release must not lose a click.
+        ui.ctx().options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         self.now = ui.input(|input| input.time);
         self.take_shortcuts(ui);
         self.play(ui);
@@ -284,7 +286,7 @@ impl Playground {
         let mut wanted = ui.button("Step").clicked().then_some(ticks + 1);
         ui.spacing_mut().slider_width = (ui.available_width() - 100.0).max(40.0);
         let range = 0.0..=ticks.max(LAST_TICK) as f64;
-        wanted = sidebar::slider(ui, "time", ticks as f64, (range, 0), " ticks")
+        wanted = sidebar::slider(ui, "time", ticks as f64, (range, 0), "tick ")
             .map(|it| it as usize)
             .or(wanted);
         if let Some(ticks) = wanted {

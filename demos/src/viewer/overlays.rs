@@ -44,6 +44,15 @@ pub(crate) fn paint<N>(painter: &Painter, camera: &Camera, grid: &Grid, overlays
             Overlay::Line(points) => cased(painter, on_screen(points), 0.8 * width, color),
             Overlay::Edges { weight, ends } => {
                 let ends = ends.iter().map(|ends| ends.map(|end| camera.to_screen(end)));
+                // A light stroke needs a rim to show on light ground.
+                if theme::ink_on(color) == theme::STAGE {
+                    edges(
+                        painter,
+                        ends.clone(),
+                        weight * width + 1.6,
+                        theme::STAGE.gamma_multiply(0.7),
+                    );
+                }
                 edges(painter, ends, weight * width, color);
             }
             Overlay::Shade { opacity, cells } => {

@@ -8,7 +8,7 @@ use defilade::prelude::*;
 
 use super::overlays::Named;
 use crate::Ink;
-use crate::palette::{INK, NIGHT, ORANGE, PURPLE};
+use crate::palette::{INK, ORANGE, PURPLE};
 use crate::scene::Overlay;
 
 /// The look of a cell that cannot be entered. Only the unusual kinds have a name in the legend.
@@ -17,7 +17,7 @@ pub(super) fn barrier(terrain: &Terrain, cell: Cell) -> Ink {
         return ("", [52, 59, 74]);
     }
     match terrain.get(terrain.grid().position(cell)) {
-        Some(tile) if tile.is_air() => ("open air", NIGHT),
+        Some(tile) if tile.is_air() => ("open air", [48, 66, 116]),
         Some(tile) if tile.is_low() => ("low wall", [150, 110, 70]),
         // Ground that can be seen across is usually water.
         _ => ("", [64, 156, 178]),

@@ -1,13 +1,16 @@
-// Measures the playground's work for each frame of a drag, with 400 units on 256² cells.
+// Measures the playground's work in each frame of a drag, with 400 units on 256² cells.
 import { PLACES, launch } from "./site.mjs";
 
-const FRAMES = 60;
-/** Where one of the crowd's units starts on the screen. */
-const UNIT = [700, 300];
+const [BATCHES, FRAMES] = [4, 10];
 
 const site = await launch();
 const tab = await site.tab();
 const { page } = tab;
+// The page's clock is slowed, so that on a busy machine it does not put the work off.
+await page.addInitScript(() => {
+  const now = performance.now.bind(performance);
+  performance.now = () => now() / 20;
+});
 await tab.open("play.html");
 await tab.click(PLACES.examples);
 await tab.change(() => tab.click(PLACES.crowd));
@@ -20,22 +23,24 @@ async function scriptTime() {
   return 1000 * metrics.find(metric => metric.name === "ScriptDuration").value;
 }
 
-const before = await tab.save();
-await page.mouse.move(...UNIT);
-await tab.frames(2);
+const unitIn = text => JSON.parse(text.match(/^blue0 = { at = (\[.*?])/m)[1]);
+const from = unitIn(await tab.save());
+const [x, y] = from.map((cell, axis) => PLACES.crowdOrigin[axis] + (cell + 0.5) * PLACES.crowdPitch);
+await page.mouse.move(x, y);
+await tab.frames(1);
 await page.mouse.down();
-const times = [];
-for (let frame = 1; frame <= FRAMES; frame++) {
+await tab.frames(1);
+for (let batch = 0; batch < BATCHES; batch++) {
   const start = await scriptTime();
-  await page.mouse.move(UNIT[0] + 3 * frame, UNIT[1] + frame);
-  await tab.frames(4);
-  times.push((await scriptTime()) - start);
+  await page.evaluate(async ([x, y, frames]) => {
+    for (let frame = 1; frame <= frames; frame++) {
+      const move = { clientX: x + 3 * frame, clientY: y, buttons: 1, bubbles: true };
+      document.getElementById("canvas").dispatchEvent(new MouseEvent("mousemove", move));
+      await new Promise(requestAnimationFrame);
+    }
+  }, [x + 3 * FRAMES * batch, y, FRAMES]);
+  console.log(`${(((await scriptTime()) - start) / FRAMES).toFixed(1)} ms a frame`);
 }
-await page.mouse.up();
-const lines = new Set(before.split("\n"));
-const changed = (await tab.save()).split("\n").filter(line => !lines.has(line));
+const to = unitIn(await tab.save());
 await site.close();
-
-if (changed.length !== 1 || !changed[0].includes("soldier")) throw new Error(`no unit was dragged: ${changed}`);
-times.sort((a, b) => a - b);
-console.log(`ms for each move: median ${times[FRAMES / 2].toFixed(1)}, worst ${times.at(-1).toFixed(1)}`);
+if (to[0] - from[0] < FRAMES * BATCHES) throw new Error(`the unit went only from ${from} to ${to}`);

@@ -42,7 +42,9 @@ export const PLACES = {
   text: [380, 400],
   firstSlider: [1275, 96],
   examples: [225, 21],
-  crowd: [260, 240],
+  crowd: [260, 238],
+  crowdOrigin: [528, 95],
+  crowdPitch: 483 / 256,
 };
 
 class Tab {
@@ -71,8 +73,9 @@ class Tab {
 
   async click([x, y]) {
     await this.page.mouse.move(x, y);
-    await this.frames(2);
+    await this.frames(1);
     await this.page.mouse.down();
+    await this.frames(1);
     await this.page.mouse.up();
     await this.frames(2);
   }

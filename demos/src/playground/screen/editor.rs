@@ -14,7 +14,7 @@ use crate::playground::Session;
 use crate::playground::document::check_text_size;
 use crate::viewer::theme;
 
-const FONT_SIZE: f32 = 12.0;
+const FONT_SIZE: f32 = 11.5;
 /// The width of the line numbers, in points.
 const GUTTER: i8 = 38;
 

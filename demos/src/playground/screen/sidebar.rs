@@ -106,14 +106,14 @@ pub(super) fn slider(
     name: &str,
     value: f64,
     wanted: Scale,
-    suffix: &str,
+    prefix: &str,
 ) -> Option<f64> {
     let (id, mut moved) = (ui.scope_id().with(name), value);
     let kept = ui.data(|data| data.get_temp::<(Scale, bool)>(id));
     let kept = kept.filter(|(kept, was_held)| *was_held || kept.0.end() > wanted.0.end());
     let (range, decimals) = kept.map_or(wanted, |(kept, _)| kept);
     let slider = Slider::new(&mut moved, range.clone()).clamping(SliderClamping::Never);
-    let response = ui.add(slider.custom_formatter(|it, _| format!("{it}")).suffix(suffix));
+    let response = ui.add(slider.custom_formatter(|it, _| format!("{it}")).prefix(prefix));
     response.widget_info(|| WidgetInfo::slider(ui.is_enabled(), value, name));
     let is_held = response.is_pointer_button_down_on() || response.drag_stopped();
     ui.data_mut(|data| data.insert_temp(id, ((range, decimals), is_held)));
