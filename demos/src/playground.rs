@@ -14,6 +14,7 @@ mod open;
 mod outline;
 mod paint;
 mod picture;
+mod run;
 mod screen;
 mod session;
 
@@ -23,7 +24,8 @@ pub use document::{Document, MAX_FILE_BYTES, MAX_TEXT_BYTES};
 pub use examples::{EXAMPLES, Example};
 pub use outline::{Knob, Piece, Role};
 pub use paint::{Edge, Ground};
+pub use run::{Reply, Run};
 pub use screen::Playground;
-pub use session::{Reply, Run, Session};
+pub use session::Session;
 
 type Position = [i32; 2];

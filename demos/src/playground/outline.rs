@@ -40,6 +40,19 @@ const TARGETS: [&str; 20] = [
     "blind_to",
 ];
 
+/// The kinds of layer whose values follow from where things stand now, whatever went before.
+const MEMORYLESS: [&str; 9] = [
+    "influence",
+    "combat",
+    "occupancy",
+    "passability",
+    "resources",
+    "assets",
+    "field",
+    "spread",
+    "recipe",
+];
+
 /// A number in the text that has a slider.
 #[derive(Clone, Debug)]
 pub struct Knob {
@@ -90,25 +103,20 @@ impl Piece {
             Place::Point(point) => board.terrain().grid().position_at(point),
         }
     }
-
-    /// Its text, were it to stand in another cell.
-    pub(super) fn written_at(&self, board: &Board, at: Position) -> String {
-        match self.place {
-            Place::Cell(_) => board.coordinates().written(at).to_string(),
-            Place::Point(_) => format!("{:?}", board.terrain().grid().center_of(at)),
-        }
-    }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Outline {
     pub(super) knobs: Vec<Knob>,
+    /// The units come last, in the order of the file.
     pub(super) pieces: Vec<Piece>,
     pub(super) ticks: usize,
     /// `None` if the text leaves `ticks` out.
     pub(super) ticks_span: Option<Range<usize>>,
     /// The unit that each question names as its asker, by its place among the units.
     pub(super) asking_units: Vec<(String, u64)>,
+    /// Whether every layer is [`MEMORYLESS`], and is updated in every tick.
+    pub(super) is_memoryless: bool,
 }
 
 /// A value in any of the ways that TOML can write it.
@@ -173,7 +181,48 @@ impl Outline {
             let id = named(root, "units").position(|(name, _)| name == unit);
             outline.asking_units.extend(id.map(|id| (name.into(), id as u64)));
         }
+        outline.is_memoryless = named(root, "layers").all(|(_, layer)| {
+            let kind = layer.get("kind").and_then(Item::as_str).unwrap_or_default();
+            MEMORYLESS.contains(&kind) && !layer.contains_key("period")
+        });
         Some(outline)
+    }
+
+    /// Moves a piece in the text and in the outline, which spares parsing the text again.
+    pub(super) fn move_piece(
+        &mut self,
+        text: &mut String,
+        index: usize,
+        board: &Board,
+        to: Position,
+    ) {
+        let Some(piece) = self.pieces.get_mut(index).filter(|it| it.at(board) != Some(to)) else {
+            return;
+        };
+        let (cell, point) = (board.coordinates().written(to), board.terrain().grid().center_of(to));
+        let (place, new) = match piece.place {
+            Place::Cell(_) => (Place::Cell(cell), cell.to_string()),
+            Place::Point(_) => (Place::Point(point), format!("{point:?}")),
+        };
+        piece.place = place;
+        let old = piece.span.clone();
+        text.replace_range(old.clone(), &new);
+        let shift = |at: usize| if at < old.end { at } else { at - old.len() + new.len() };
+        let knobs = self.knobs.iter_mut().map(|it| &mut it.span);
+        for span in
+            self.pieces.iter_mut().map(|it| &mut it.span).chain(knobs).chain(&mut self.ticks_span)
+        {
+            *span = shift(span.start)..shift(span.end);
+        }
+    }
+
+    /// The id of the unit that these pieces are, if moving it on a board gives what loading the
+    /// text would. A board whose units have been moved no longer has them ask the file's questions.
+    pub(super) fn movable_unit(&self, pieces: &[usize]) -> Option<u64> {
+        let &[index] = pieces else { return None };
+        let first = self.pieces.iter().position(|piece| piece.role == Role::Unit)?;
+        let id = index.checked_sub(first)?;
+        (self.is_memoryless && self.asking_units.is_empty()).then_some(id as u64)
     }
 
     /// `keys` lead from the owner's table to the node. `term` is what the nearest table adds.

@@ -5,11 +5,11 @@ use std::mem;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use defilade_scenario::{Answer, Board, Explain, ScenarioError};
+use defilade_scenario::{Board, ScenarioError};
 
 use super::document::check_text_size;
 use super::outline::{Outline, spliced};
-use super::{Document, Edge, Ground, Knob, Piece, Position, Role, open, paint};
+use super::{Document, Edge, Ground, Knob, Piece, Position, Role, Run, open, paint};
 
 /// How many edits can be undone.
 const HISTORY: usize = 100;
@@ -49,42 +49,9 @@ enum Lag {
     None,
     /// The text differs only in having one more tick.
     Tick,
+    /// The text differs only in where the unit with this id stands.
+    Unit(u64, Position),
     Any,
-}
-
-/// A board, and the answers that the command would give on it.
-#[derive(Debug)]
-pub struct Run {
-    /// The board.
-    pub board: Board,
-    /// In the order of the file.
-    pub replies: Vec<Reply>,
-    /// What can be dragged on it.
-    pub pieces: Vec<Piece>,
-    pub(super) asking_units: Vec<(String, u64)>,
-    /// The [revision](Session::revision) that it is of.
-    pub(super) revision: u64,
-}
-
-/// The answer to one question.
-#[derive(Debug)]
-pub struct Reply {
-    /// The name of the question.
-    pub name: String,
-    /// The answer.
-    pub answer: Answer,
-    /// The answer in the command's words.
-    pub summary: String,
-}
-
-fn replies(board: &Board) -> Result<Vec<Reply>, ScenarioError> {
-    let report = board.run(Explain::Nothing)?;
-    let replies = report.outcomes().iter().map(|outcome| {
-        let reason = outcome.reason.as_ref().map_or(String::new(), |it| format!(": {it}"));
-        let summary = board.summary(&outcome.answer) + &reason;
-        Reply { name: outcome.name.into(), answer: outcome.answer.clone(), summary }
-    });
-    Ok(replies.collect())
 }
 
 #[expect(clippy::missing_errors_doc, reason = "each error is a message for the user")]
@@ -151,14 +118,9 @@ impl Session {
     pub fn refresh(&mut self) {
         let outcome = match (mem::replace(&mut self.lag, Lag::None), &mut self.run) {
             (Lag::None, _) => return,
-            (Lag::Tick, Some(run)) => (run.board.run_tick())
-                .and_then(|()| replies(&run.board))
-                .map(|replies| run.replies = replies),
-            _ => Board::load(&self.document.rules()).and_then(|board| {
-                let (replies, pieces, asking_units) = (replies(&board)?, Vec::new(), Vec::new());
-                self.run = Some(Run { board, replies, pieces, asking_units, revision: 0 });
-                Ok(())
-            }),
+            (Lag::Tick, Some(run)) => run.tick(),
+            (Lag::Unit(id, to), Some(run)) => run.move_unit(id, to),
+            _ => Run::load(&self.document.rules()).map(|run| self.run = Some(run)),
         };
         self.mistake = outcome.err();
         if let (None, Some(run), Some(outline)) = (&self.mistake, &mut self.run, &self.outline) {
@@ -191,7 +153,7 @@ impl Session {
     /// Sets the file's `ticks`.
     pub fn set_ticks(&mut self, ticks: usize) -> Result<()> {
         let outline = self.outline.as_ref().ok_or_else(mend_first)?;
-        let is_current = self.lag == Lag::None && self.mistake.is_none();
+        let is_current = self.is_current() && self.run.as_ref().is_some_and(|run| !run.has_moved);
         // With no ticks the layers have had an update of another kind, so they cannot just go on.
         let can_go_on = is_current && outline.ticks > 0 && ticks == outline.ticks + 1;
         self.edit(Gesture::Time, outline.with_ticks(&self.document.text, ticks))?;
@@ -216,10 +178,15 @@ impl Session {
     /// Moves what was [grabbed](Self::grab) to a cell.
     pub fn drag(&mut self, pieces: &[usize], to: Position) -> Result<()> {
         let (outline, run) = self.outline.as_ref().zip(self.run.as_ref()).ok_or_else(mend_first)?;
-        let pieces = pieces.iter().filter_map(|&index| outline.pieces.get(index));
-        let moved = pieces.filter(|piece| piece.at(&run.board) != Some(to));
-        let changes = moved.map(|it| (it.span.clone(), it.written_at(&run.board, to))).collect();
-        self.edit(Gesture::Dragging, spliced(&self.document.text, changes))
+        let (mut outline, mut text) = (outline.clone(), self.document.text.clone());
+        pieces.iter().for_each(|&index| outline.move_piece(&mut text, index, &run.board, to));
+        let unit = outline.movable_unit(pieces).filter(|_| self.is_current());
+        if self.write(Gesture::Dragging, text)? {
+            self.outline = Some(outline);
+            self.lag = unit.map_or(Lag::Any, |id| Lag::Unit(id, to));
+            self.revision += 1;
+        }
+        Ok(())
     }
 
     /// Paints cells.
@@ -321,6 +288,10 @@ impl Session {
         self.past.iter_mut().chain(&mut self.future).chain([&mut self.document])
     }
 
+    fn is_current(&self) -> bool {
+        self.lag == Lag::None && self.mistake.is_none()
+    }
+
     /// The run of the text as it stands.
     fn current_run(&mut self) -> Result<&Run> {
         self.refresh();
@@ -328,8 +299,16 @@ impl Session {
     }
 
     fn edit(&mut self, gesture: Gesture, text: String) -> Result<()> {
+        if self.write(gesture, text)? {
+            self.text_changed();
+        }
+        Ok(())
+    }
+
+    /// Takes a new text into the document and the history, and tells whether it differs.
+    fn write(&mut self, gesture: Gesture, text: String) -> Result<bool> {
         if text == self.document.text {
-            return Ok(());
+            return Ok(false);
         }
         check_text_size("the text", text.len() as u64)?;
         if self.gesture.replace(gesture) != Some(gesture) {
@@ -338,8 +317,7 @@ impl Session {
         let is_shown = !matches!(gesture, Gesture::Typing | Gesture::Time);
         self.changed_line = is_shown.then(|| first_difference(&self.document.text, &text));
         self.document.text = text;
-        self.text_changed();
-        Ok(())
+        Ok(true)
     }
 
     fn remember(&mut self, document: Document) {

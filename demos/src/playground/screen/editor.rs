@@ -1,5 +1,7 @@
 //! The text, with its colours, line numbers and any mistake.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use defilade_scenario::ScenarioError;
 use eframe::egui::text::LayoutJob;
@@ -29,6 +31,8 @@ pub(super) struct Editor {
     changed: Option<usize>,
     /// A line to bring into view.
     wanted: Option<usize>,
+    /// In points, once the text has been laid out.
+    line_height: Option<f32>,
 }
 
 pub(super) fn frame() -> Frame {
@@ -51,16 +55,22 @@ impl Editor {
             self.message(ui, mistake);
         }
         let mut text = session.document().text().to_owned();
-        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
-            ui.fonts_mut(|fonts| fonts.layout_job(highlighted(text.as_str())))
-        };
         // The id is fixed, or the text would lose the focus when a message appears under it.
         let area = ScrollArea::both().id_salt("rules").auto_shrink(false).animated(false);
         let output = area.show(ui, |ui| {
+            let [top, bottom] = [ui.clip_rect().top(), ui.clip_rect().bottom()].map(|y| {
+                ((y - ui.max_rect().top()) / self.line_height.unwrap_or(FONT_SIZE)) as usize
+            });
+            let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| {
+                let job = highlighted(text.as_str(), top.saturating_sub(3)..bottom + 3);
+                ui.fonts_mut(|fonts| fonts.layout_job(job))
+            };
             let margin = Margin { left: GUTTER + 6, ..Margin::same(8) };
             let edit = TextEdit::multiline(&mut text).id(Id::unique("rules")).code_editor();
             let edit = edit.frame(Frame::NONE.inner_margin(margin)).layouter(&mut layouter);
             let output = edit.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
+            self.line_height =
+                Some(output.galley.size().y / output.galley.rows.len().max(1) as f32);
             self.decorate(ui, &output, session.mistake());
             output.response.changed()
         });
@@ -130,11 +140,14 @@ fn refuse_long_paste(ui: &Ui) -> Result<()> {
     outcome
 }
 
-fn highlighted(text: &str) -> LayoutJob {
+/// Only the lines in view, counted from 0, get colours, as each change of colour costs time.
+fn highlighted(text: &str, lines: Range<usize>) -> LayoutJob {
+    let [first, end]: [usize; 2] = [lines.start, lines.end]
+        .map(|line| text.split_inclusive('\n').take(line).map(str::len).sum());
     let (mut job, font) = (LayoutJob::default(), FontId::monospace(FONT_SIZE));
     let (mut start, mut color, mut depth) = (0, PLAIN, 0usize);
     let (mut is_value, mut is_header) = (false, false);
-    for token in toml_parser::Source::new(text).lex() {
+    for token in toml_parser::Source::new(text).lex().take_while(|it| it.span().start() < end) {
         let at = token.span().start();
         match token.kind() {
             TokenKind::LeftSquareBracket if !is_value => is_header = true,
@@ -148,6 +161,7 @@ fn highlighted(text: &str) -> LayoutJob {
         }
         let is_number = || text[at..].starts_with(|it: char| it.is_ascii_digit() || it == '-');
         let next = match token.kind() {
+            _ if token.span().end() <= first => PLAIN,
             TokenKind::Comment => COMMENT,
             TokenKind::Whitespace | TokenKind::Newline | TokenKind::Dot | TokenKind::Eof => color,
             _ if is_header => theme::ACCENT,
@@ -160,6 +174,7 @@ fn highlighted(text: &str) -> LayoutJob {
             (start, color) = (at, next);
         }
     }
-    job.append(&text[start..], 0.0, TextFormat::simple(font, color));
+    job.append(&text[start..end], 0.0, TextFormat::simple(font.clone(), color));
+    job.append(&text[end..], 0.0, TextFormat::simple(font, PLAIN));
     job
 }

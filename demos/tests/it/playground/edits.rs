@@ -97,6 +97,37 @@ fn a_drag_moves_a_world_point_and_the_present_step_of_a_track() {
 }
 
 #[test]
+fn each_step_of_a_drag_gives_what_loading_its_text_gives() {
+    let text = r#"ticks = 2
+        map.rows = "....#......."
+        templates.gun = { curve = "linear", radius = 4, reach = "sight" }
+        kinds.post.layers.fire.template = "gun"
+        units.a = { kind = "post", point = [1.2, 0.7], strength = 3 }
+        units.b = { kind = "post", at = [5, 0], track = [[6, 0], [7, 0]] }
+        layers.fire.kind = "influence"
+        queries.all = { ask = "values", weights.fire = 1 }"#;
+    let with_memory = text.replace("weights.fire", "weights.old")
+        + "\nlayers.old = { kind = \"memory\", of = \"fire\", half_life = 2 }";
+    for text in [text, &with_memory] {
+        let mut dragged = session(text);
+        let check = |dragged: &mut Session| {
+            let loaded = answers(board(&mut session(dragged.document().text())));
+            assert_eq!(answers(board(dragged)), loaded);
+        };
+        for (from, way) in [(6, [10, 11, 9]), (1, [2, 10, 0])] {
+            let pieces = dragged.grab([from, 0]).unwrap();
+            for x in way {
+                dragged.drag(&pieces, [x, 0]).unwrap();
+                check(&mut dragged);
+            }
+        }
+        dragged.set_ticks(3).unwrap();
+        check(&mut dragged);
+        assert!(dragged.document().text().contains("[[9, 0], [7, 0]]"));
+    }
+}
+
+#[test]
 fn paint_goes_into_the_rows() {
     let mut session = session(YARD);
     session.paint_cells(&[[0, 0], [1, 0], [0, 0]], Ground::Wall).unwrap();
