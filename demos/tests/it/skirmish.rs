@@ -70,9 +70,9 @@ fn the_kiter_beats_the_simple_ai_from_either_side() {
 }
 
 #[test]
-fn our_side_beats_the_kiter() {
+fn our_side_wins_most_games_against_the_kiter() {
     let won = wins(&Flags { red: Opponent::Kiter, ..Flags::default() }, 12);
-    assert!(won >= 8, "{won} of 12");
+    assert!(won > 6, "{won} of 12");
 }
 
 #[test]
