@@ -13,6 +13,42 @@ _Indices = NDArray[np.int64]
 _Spot = tuple[Cell, Point, float]
 _Building = tuple[Cell, tuple[int, int], Point]
 
+__all__ = [
+    "VERSION",
+    "Board",
+    "Bodies",
+    "Flow",
+    "Heat",
+    "Regions",
+    "Rules",
+    "Squads",
+    "ask",
+    "assign",
+    "assign_nearest",
+    "best_site",
+    "costs",
+    "edit",
+    "explain",
+    "focus_fire",
+    "forecast",
+    "formation",
+    "openings",
+    "remove",
+    "run",
+    "scouting_spot",
+    "set_edge",
+    "set_portal",
+    "set_toll",
+    "spots",
+    "spotter_places",
+    "sync",
+    "threat",
+    "to_toml",
+    "units",
+    "wall_off",
+    "weapon_against",
+]
+
 VERSION: str
 
 @final
