@@ -46,19 +46,23 @@ visit("a slider moves the answer, which survives a reload and is saved", async (
   assert.match(await tab.save(), /add = "fire.enemy", weight = [\d.]+ }/);
 });
 
-visit("a typed weight moves the answer, and a mistake keeps it", async (tab, page) => {
+visit("a weight edited in the text moves the answer, and a mistake keeps it", async (tab, page) => {
   await tab.open("play.html");
   const [first, text] = [await tab.status(), await tab.save()];
-  const retype = text => tab.change(async () => {
+  const paste = text => tab.change(async () => {
     await tab.click(PLACES.text);
     await page.keyboard.press("Control+a");
-    await page.keyboard.insertText(text);
+    await page.evaluate(text => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    }, text);
   });
   const edited = text.replace('"supplies", weight = 1', '"supplies", weight = 0');
-  const moved = await retype(edited);
+  const moved = await paste(edited);
   assert.notEqual(chosenCell(moved), chosenCell(first));
 
-  const broken = await retype(edited.replace("avoid", "avid"));
+  const broken = await paste(edited.replace("avoid", "avid"));
   const line = edited.split("\n").findIndex(line => line.startsWith("avoid")) + 1;
   assert.ok(broken.startsWith(`${moved}\nskirmish.toml:${line}:1: `), broken);
 });
