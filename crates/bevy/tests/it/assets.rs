@@ -16,6 +16,8 @@ use crate::game::*;
 
 const MAP: &str = "map.file = '../maps/yard.txt'\n";
 
+type Notify = Box<dyn Fn(AssetSourceEvent) + Send>;
+
 struct Watcher;
 
 impl AssetWatcher for Watcher {}
@@ -24,7 +26,7 @@ impl AssetWatcher for Watcher {}
 struct Studio {
     game: Game,
     folder: TempDir,
-    notify: Arc<Mutex<Box<dyn Fn(AssetSourceEvent) + Send>>>,
+    notify: Arc<Mutex<Notify>>,
 }
 
 impl Studio {
@@ -32,7 +34,7 @@ impl Studio {
         let folder = TempDir::new().unwrap();
         ["ai", "maps"].iter().for_each(|it| fs::create_dir(folder.path().join(it)).unwrap());
         files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
-        let notify = Arc::new(Mutex::new(Box::new(|_| {}) as Box<dyn Fn(_) + Send>));
+        let notify = Arc::new(Mutex::new(Box::new(|_| {}) as Notify));
         let shared = notify.clone();
         let source = AssetSourceBuilder::platform_default(folder.path().to_str().unwrap(), None)
             .with_watcher(move |sender| {

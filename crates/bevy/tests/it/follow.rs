@@ -129,7 +129,8 @@ fn an_entity_at_rest_is_not_given_to_the_board() {
 #[test]
 fn only_a_despawn_or_a_removal_counts_as_a_death() {
     let soldier = || Unit::new("soldier").with_faction("red");
-    let changes: [(fn(EntityWorldMut), bool, usize); 6] = [
+    type Change = fn(EntityWorldMut);
+    let changes: [(Change, bool, usize); 6] = [
         (|it| it.despawn(), true, 0),
         (|mut it| _ = it.remove::<Unit>(), true, 0),
         (|mut it| _ = it.remove::<Transform>(), true, 0),

@@ -45,7 +45,8 @@ fn a_route_is_asked_again_only_when_it_is_stale() {
     let (wolf, shepherd) = (game.spawn((Unit::new("wolf"), at(8, 12))), game.spawn(at(12, 1)));
     let sheep = game.spawn((Unit::new("sheep"), RouteRequest::new("go").after(shepherd), at(1, 1)));
     assert_eq!(answered(&mut game, [sheep]), [true]);
-    let changes: [(&str, &dyn Fn(&mut Game), bool); 11] = [
+    type Change<'a> = &'a dyn Fn(&mut Game);
+    let changes: [(&str, Change, bool); 11] = [
         ("nothing", &|_| {}, false),
         ("a step along it", &|game| _ = game.edit(sheep).insert(at(4, 1)), false),
         ("a jump back", &|game| _ = game.edit(sheep).insert(at(1, 1)), true),
