@@ -83,13 +83,19 @@ visit("bad files get a message, and then a Tiled map opens and is kept", async (
   assert.match(await tab.choose({ "broken.toml": "[map]\nrows = " }), /^broken\.toml:2:/);
 
   const map = readFileSync(join(ROOT, "demos/maps/outpost.tmx"));
-  const opened = await tab.change(async () => {
-    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("Control+o")]);
-    await chooser.setFiles({ name: "outpost.tmx", mimeType: "text/xml", buffer: map });
-  });
+  const opened = await tab.choose({ "outpost.tmx": map });
   assert.match(opened, /^way: \d+ steps/);
   await tab.open("play.html");
   assert.equal(await tab.status(), opened);
+});
+
+visit("Open shows the browser's file chooser", async (tab, page) => {
+  // The chooser must open within seconds of the key, and small frames are quick even in software.
+  await page.setViewportSize({ width: 400, height: 300 });
+  const chooser = page.waitForEvent("filechooser");
+  await tab.open("play.html");
+  await page.keyboard.press("Control+o");
+  assert.ok((await chooser).isMultiple());
 });
 
 visit("the index leads to every demo, and each one plays", async (tab, page) => {
