@@ -67,6 +67,7 @@ impl Editor {
             };
             let margin = Margin { left: GUTTER + 6, ..Margin::same(8) };
             let edit = TextEdit::multiline(&mut text).id(Id::unique("rules")).code_editor();
+            let edit = edit.hint_text("The rules");
             let edit = edit.frame(Frame::NONE.inner_margin(margin)).layouter(&mut layouter);
             let output = edit.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
             self.line_height =

@@ -177,13 +177,16 @@ fn layers(ui: &mut Ui, board: &Board, shown: &Option<Subject>) -> Option<Subject
     if !channels.is_empty() {
         let text = if Some(shown) == layer { "Choose a channel" } else { shown };
         let list = ComboBox::from_id_salt("channel").width(ui.available_width());
-        list.selected_text(RichText::new(text)).show_ui(ui, |ui| {
-            for name in channels {
-                if ui.selectable_label(name == shown, &name).clicked() {
-                    chosen = Some(name);
+        list.selected_text(RichText::new(text))
+            .show_ui(ui, |ui| {
+                for name in channels {
+                    if ui.selectable_label(name == shown, &name).clicked() {
+                        chosen = Some(name);
+                    }
                 }
-            }
-        });
+            })
+            .response
+            .on_hover_text("The channel to show");
     }
     ui.separator();
     chosen.map(Subject::Layer)

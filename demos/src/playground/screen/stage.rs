@@ -71,17 +71,25 @@ impl Playground {
             }
             match stage.tool {
                 Tool::Cost => {
-                    _ = ui.add(
-                        DragValue::new(&mut stage.cost).range(1..=9).speed(0.05).prefix("costs "),
-                    )
+                    _ = ui
+                        .add(
+                            DragValue::new(&mut stage.cost)
+                                .range(1..=9)
+                                .speed(0.05)
+                                .prefix("costs "),
+                        )
+                        .on_hover_text("The cost to paint")
                 }
                 Tool::Edge => {
                     let list = ComboBox::from_id_salt("edge").width(84.0);
-                    list.selected_text(stage.edge.meaning().0).show_ui(ui, |ui| {
-                        for edge in Edge::SOLID {
-                            ui.selectable_value(&mut stage.edge, edge, edge.meaning().0);
-                        }
-                    });
+                    list.selected_text(stage.edge.meaning().0)
+                        .show_ui(ui, |ui| {
+                            for edge in Edge::SOLID {
+                                ui.selectable_value(&mut stage.edge, edge, edge.meaning().0);
+                            }
+                        })
+                        .response
+                        .on_hover_text("The kind of edge to draw");
                 }
                 Tool::Move | Tool::Wall => {}
             }
