@@ -72,6 +72,7 @@ impl Editor {
             self.line_height =
                 Some(output.galley.size().y / output.galley.rows.len().max(1) as f32);
             self.decorate(ui, &output, session.mistake());
+            ui.ctx().accesskit_node_builder(output.response.id, |node| node.set_label("Rules"));
             output.response.changed()
         });
         match output.inner {
