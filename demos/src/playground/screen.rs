@@ -145,6 +145,8 @@ impl Playground {
             ui.horizontal(|ui| self.transport(ui));
             ui.horizontal_top(|ui| self.key(ui));
         });
+        // A panel may just have opened another map, which the old picture does not fit.
+        self.refresh_picture();
         CentralPanel::no_frame().show(ui, |ui| self.stage(ui));
         if self.session.revision() != self.last_edit.0 {
             ui.ctx().request_repaint();
@@ -221,7 +223,10 @@ impl Playground {
         if self.notice.is_some() {
             ui.ctx().request_repaint_after_secs(1.0);
         }
+        self.refresh_picture();
+    }
 
+    fn refresh_picture(&mut self) {
         let Some(run) = self.session.run() else { return self.picture = None };
         let subject = self.subject.clone().filter(|it| it.is_on(&run.board));
         let subject = subject.or_else(|| Subject::first(&run.board));
