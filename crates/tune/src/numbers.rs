@@ -123,8 +123,9 @@ fn child<'a, 't>(parent: &'a DeValue<'t>, key: &str) -> Result<&'a Value<'t>, St
 }
 
 fn number(value: &Value<'_>, range: &Value<'_>) -> Result<Number, String> {
-    let ends = range.get_ref().as_array().and_then(|list| list.iter().map(as_float).collect());
-    let range = Range::new(&ends.unwrap_or_else(Vec::new))?;
+    let ends: Option<Vec<_>> =
+        range.get_ref().as_array().and_then(|list| list.iter().map(as_float).collect());
+    let range = Range::new(&ends.unwrap_or_default())?;
     let kind = value.get_ref().type_str();
     let now =
         as_float(value).ok_or_else(|| format!("its type in the rules is {kind}, not number"))?;

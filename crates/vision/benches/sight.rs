@@ -50,7 +50,7 @@ impl Ground {
             _ => Tile::OPEN,
         };
         let terrain = Terrain::from_fn(grid.clone(), tile).unwrap();
-        let place = |it| grid.on_floor([random.i32(0..SIDE), random.i32(0..SIDE)], it % 2);
+        let place = |it: u32| grid.on_floor([random.i32(0..SIDE), random.i32(0..SIDE)], it % 2);
         Self { terrain, viewers: (0..4096).map(place).collect() }
     }
 
