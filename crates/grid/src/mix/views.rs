@@ -11,7 +11,7 @@ pub(super) const INLINE: usize = 8;
 /// A short list off the heap. `SmallVec` would make `'a` invariant, and would hold the borrow to
 /// the end of its scope, so that a stack could not be updated after a mix of it was last used.
 #[derive(Clone, Default)]
-#[expect(clippy::large_enum_variant, reason = "the large one is what saves the allocation")]
+#[allow(clippy::large_enum_variant, reason = "the large one is what saves the allocation")]
 pub(super) enum Views<'a> {
     #[default]
     None,

@@ -43,9 +43,17 @@ fn a_loaded_board_goes_on_with_the_same_bits() {
 
 #[test]
 fn the_kept_save_opens() {
-    let mut board = board();
+    // The file has its own copy of the rules, which lacks some of the layers that the other tests use.
+    let mut kept = Board::open(KEPT).unwrap();
+    let mut board = Board::new(kept.rules(), terrain()).unwrap();
+    let mut names = [&PRESENT[..], &PAST].concat();
+    names.retain(|name| !["realm", "room", "rumour"].contains(name));
     play(&mut board, 0..9);
-    assert_go_on_alike(Board::open(KEPT).unwrap(), board, 9..20);
+    for number in 9..20 {
+        assert_same(&kept, &board, &names);
+        assert!(kept.units().eq(board.units()) && kept.stack().now() == board.stack().now());
+        [&mut kept, &mut board].into_iter().for_each(|it| play(it, number..number + 1));
+    }
 }
 
 #[test]
