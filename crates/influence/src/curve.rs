@@ -1,5 +1,6 @@
 //! How influence falls off with distance.
 
+mod divisor;
 mod vector;
 
 pub(crate) use vector::Weighing;

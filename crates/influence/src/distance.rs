@@ -146,20 +146,6 @@ impl Metric {
         Self { frame, stagger, columns, rows, floor_pitch }
     }
 
-    /// A number of columns from the origin's beyond which no cell of `row` is within `radius`.
-    #[inline(always)]
-    pub(crate) fn half_width(&self, row: usize, radius: f32) -> usize {
-        let [_, row] = in_plan([0, row], self.floor_pitch);
-        let gap = self.rows.gap(row, 0).abs().min(self.rows.gap(row, 1).abs());
-        let radius = with_margin(radius.min(2.0 * Frame::MAX_SIDE as f32));
-        let half = match self.stagger {
-            None => (radius * radius - gap * gap).max(0.0).sqrt(),
-            Some(stagger) if stagger.is_pointy() => radius - 0.5 * gap,
-            Some(_) => radius.min(2.0 * (radius - gap)),
-        };
-        (half + self.columns.offset(row).abs()) as usize
-    }
-
     /// Whether the cells are squares, with no seam and on one floor.
     #[inline(always)]
     pub(crate) fn is_plain(&self) -> bool {

@@ -186,6 +186,22 @@ pub(crate) fn raise(values: &mut [i32], strips: &[Strip], weights: &[f32], amoun
     combine(Raise(amount), values, 0, strips, weights);
 }
 
+/// Like [`raise`], for strips that each come with the weights from their start on.
+pub(crate) fn raise_each<'w>(
+    values: &mut [i32],
+    strips: impl Iterator<Item = (Strip, &'w [f32])>,
+    amount: f32,
+) {
+    dispatch!(defilade_simd::level().token(), simd => {
+        for (strip, weights) in strips {
+            match values[strip.start.index()..].first_chunk_mut::<{ Strip::WIDTH }>() {
+                Some(values) => combine_strip(simd, Raise(amount), values, weights, strip.bits),
+                None => raise(values, &[strip], weights, amount),
+            }
+        }
+    });
+}
+
 /// Gives each cell its weight, where that is greater than its value.
 pub(crate) fn raise_weights(values: &mut [f32], strips: &[Strip], weights: &[f32]) {
     combine(RaiseWeight, values, 0, strips, weights);

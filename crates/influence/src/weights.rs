@@ -12,9 +12,12 @@
 //! Weights that are worked out need not be stored to be summed, so that has a
 //! [loop of its own](kernel::add_by_distance).
 
+mod octagon;
+
 use std::ops::Range;
 
 use defilade_grid::{Cell, Footprint, Frame, Grid, Patch, Run, Strip, Topology};
+use octagon::{Batches, octagon};
 
 use crate::Template;
 use crate::band::Band;
@@ -242,45 +245,17 @@ impl<'a, T: Topology> Weights<'a, T> {
     }
 
     /// Visits batches of strips that cover the direct radius in some rows. They may cover more.
-    fn disc(&self, rows: &Range<usize>, mut visit: impl FnMut(&[Strip])) {
-        let mut batch = [Strip { start: self.origin.cell, bits: 0 }; BATCH];
-        let mut count = 0;
-        let mut push = |run: Run| {
-            for strip in Strip::covering(run) {
-                batch[count] = strip;
-                count += 1;
-                if count == BATCH {
-                    visit(&batch);
-                    count = 0;
-                }
-            }
-        };
-        if let Some(grid) = self.topology.as_grid() {
-            let (frame, (middle, radius)) = (grid.frame(), self.square(grid));
-            let window = grid.window(middle, radius);
-            let (metric, center) = (Metric::new(grid, self.origin), middle[0]);
-            let crosses_seam = window.columns().len() > 1 || window.meets_itself();
-            for row in window.rows().iter().flat_map(|cut| cut.within(rows).range()) {
-                let half = match crosses_seam {
-                    true => frame.width(),
-                    false => metric.half_width(row, self.template.radius()),
-                };
-                for cut in window.columns() {
-                    let cut = cut.within(&(center.saturating_sub(half)..center + half + 1));
-                    push(Run::new(frame.cell(cut.start, row), cut.len));
-                }
-            }
-        } else {
-            let frame = self.topology.frame();
-            self.graph_disc(|run| {
+    fn disc(&self, rows: &Range<usize>, visit: impl FnMut(&[Strip])) {
+        let (frame, mut batches) = (self.topology.frame(), Batches::new(visit));
+        match self.topology.as_grid() {
+            Some(grid) => octagon(grid, self.square(grid), rows, &mut batches),
+            None => self.graph_disc(|run| {
                 if rows.contains(&frame.column_row(run.start())[1]) {
-                    push(run);
+                    batches.push(run.range());
                 }
-            });
+            }),
         }
-        if count > 0 {
-            visit(&batch[..count]);
-        }
+        batches.finish();
     }
 
     /// The centre and radius of a [window](Grid::window) that holds the direct radius.

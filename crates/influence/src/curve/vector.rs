@@ -1,8 +1,8 @@
 //! Curves, worked out for a vector of distances at a time.
 //!
 //! Every weight in a layer comes from here, and so does [`Template::weight`](crate::Template::weight).
-//! Only operations that IEEE 754 rounds exactly are used, and no fused multiply-add, so the bits are
-//! the same on every processor. That is why logarithms and powers are series of our own.
+//! Only operations that IEEE 754 rounds exactly are used, so the bits are the same on every
+//! processor. That is why logarithms and powers are series of our own.
 
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
@@ -10,6 +10,7 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::Curve;
+use super::divisor::Divisor;
 
 /// A loop that needs a curve's weights. It is compiled once for each formula.
 pub(crate) trait Weighing {
@@ -43,7 +44,7 @@ impl Curve {
     #[inline(always)]
     pub(crate) fn run<S: Simd>(&self, simd: S, radius: f32, weighing: impl Weighing) {
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
-        let rim = S::f32s::splat(simd, radius);
+        let (rim, by_radius) = (S::f32s::splat(simd, radius), Divisor::new(radius));
         // A formula must be inlined, or it is not compiled with the processor's features.
         macro_rules! each {
             ($distance:ident => $weight:expr) => {
@@ -56,11 +57,17 @@ impl Curve {
         }
         match *if radius == 0.0 { &Self::Constant } else { self } {
             Self::Constant => each!(distance => one),
-            Self::Linear | Self::Power(1.0) => each!(distance => (rim - distance) / rim),
-            Self::Power(2.0) => each!(distance => one - square::<S>(distance / rim)),
-            Self::Power(4.0) => each!(distance => one - square::<S>(square::<S>(distance / rim))),
+            Self::Linear | Self::Power(1.0) => {
+                each!(distance => by_radius.divide::<S>(rim - distance))
+            }
+            Self::Power(2.0) => {
+                each!(distance => one - square::<S>(by_radius.divide::<S>(distance)))
+            }
+            Self::Power(4.0) => {
+                each!(distance => one - square::<S>(square::<S>(by_radius.divide::<S>(distance))))
+            }
             Self::Power(power) => each!(distance => {
-                let along = distance / rim;
+                let along = by_radius.divide::<S>(distance);
                 let raised = exp2(simd, log2(simd, along) * power);
                 along.simd_lt(f32::MIN_POSITIVE).select(one, one - raised)
             }),
@@ -69,27 +76,38 @@ impl Curve {
                 each!(distance => exp2(simd, distance * rate));
             }
             Self::Plateau(inner) => {
-                each!(distance => distance.simd_le(inner).select(one, (rim - distance) / (rim - inner)));
+                let by_slope = Divisor::new(radius - inner);
+                each!(distance => distance.simd_le(inner).select(one, by_slope.divide::<S>(rim - distance)));
             }
             Self::Ring(inner) => each!(distance => distance.simd_ge(inner).select(one, zero)),
             Self::Table(ref samples) => {
                 let Some(last) = samples.len().checked_sub(2) else { return };
-                let (starts, ends) = (&samples[..last + 1], &samples[1..][..last + 1]);
-                let segments = starts.len() as f32;
+                let (samples, segments) = (&samples[..last + 2], (last + 1) as f32);
                 each!(distance => {
-                    let place = distance.simd_le(rim).select(distance / rim * segments, zero);
+                    let place = by_radius.divide::<S>(distance) * segments;
+                    let place = distance.simd_le(rim).select(place, zero);
                     let before = place.floor().min(segments - 1.0);
-                    let indices = before.to_int::<S::i32s>();
-                    // The bound changes no index, but spares each lane a branch.
-                    let index = |lane| (indices.as_slice()[lane] as u32 as usize).min(last);
-                    let low = S::f32s::from_fn(simd, #[inline(always)] |lane| starts[index(lane)]);
-                    let high = S::f32s::from_fn(simd, #[inline(always)] |lane| ends[index(lane)]);
+                    let (low, high) = look_up_pairs(simd, samples, before.to_int());
                     let rest = place - before;
                     rest.simd_ge(one).select(high, low + (high - low) * rest)
                 });
             }
         }
     }
+}
+
+/// For each lane, the sample at its index and the next one. One load fetches both.
+#[inline(always)]
+fn look_up_pairs<S: Simd>(simd: S, samples: &[f32], indices: S::i32s) -> (S::f32s, S::f32s) {
+    // The bound changes no index, but spares each lane a branch.
+    let last = samples.len() - 2;
+    let pair = |lane: usize| {
+        let index = (indices.as_slice()[lane] as u32 as usize).min(last);
+        u64::from(samples[index].to_bits()) | u64::from(samples[index + 1].to_bits()) << 32
+    };
+    let first_half = S::u64s::from_fn(simd, pair);
+    let second_half = S::u64s::from_fn(simd, |lane| pair(S::u64s::LEN + lane));
+    first_half.bitcast::<S::f32s>().deinterleave(second_half.bitcast::<S::f32s>())
 }
 
 #[inline(always)]

@@ -165,9 +165,18 @@ impl Maxima {
         out.clear();
         self.words.sort_unstable();
         for word in self.words.drain(..) {
-            let bits = std::mem::take(&mut self.reached[word]);
-            for cell in (Strip { start: Cell::from_index(32 * word), bits }).cells() {
-                out.push_cell(frame, cell, Some(std::mem::take(&mut self.weights[cell.index()])));
+            // A strip starts at the first cell that is left, and may run on into the next word.
+            while self.reached[word] != 0 {
+                let skipped = self.reached[word].trailing_zeros();
+                let start = Cell::from_index(32 * word + skipped as usize);
+                let in_row = (frame.width() - frame.column_row(start)[0]).min(Strip::WIDTH);
+                let both = u64::from(self.reached[word + 1]) << 32 | u64::from(self.reached[word]);
+                let taken = both & ((1 << in_row) - 1) << skipped;
+                self.reached[word] ^= taken as u32;
+                self.reached[word + 1] ^= (taken >> 32) as u32;
+                let weights = &mut self.weights[start.index()..];
+                out.push_with(start, (taken >> skipped) as u32, weights);
+                weights[..in_row].fill(0.0);
             }
         }
     }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use defilade_grid::{Field, Frame, Patch, Strip, Topology, per_axis};
+use defilade_grid::{Field, Frame, Patch, Topology, per_axis};
 use slotmap::SlotMap;
 
 use super::blocks;
@@ -99,12 +99,15 @@ fn raise_within<T: Topology>(
     within: &Extent,
 ) {
     let (at, amount, values) = (&stamp.placement, context.amount(stamp), field.recorded_mut());
-    let raise = |strips: &[Strip], weights: &[f32]| kernel::raise(values, strips, weights, amount);
     match (&context.templates.get(at.template).stencil, context.topology.as_grid(), at.point) {
         (Some(stencil), Some(grid), None) => {
-            stencil.strips(grid, [at.column as usize, at.row as usize], within, raise);
+            stencil.raise(values, grid, [at.column as usize, at.row as usize], within, amount);
         }
-        _ => context.weights(stamp).batches(&mut WeightBuffer::new(), &within[1], raise),
+        _ => context.weights(stamp).batches(
+            &mut WeightBuffer::new(),
+            &within[1],
+            |strips, weights| kernel::raise(values, strips, weights, amount),
+        ),
     }
 }
 

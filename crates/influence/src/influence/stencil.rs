@@ -11,6 +11,7 @@ use defilade_grid::{Cut, Frame, Grid, Run, Strip, Topology, per_axis};
 pub(super) use kernel::{StencilStamp, add};
 
 use crate::Template;
+use crate::kernel::raise_each;
 
 /// Larger templates are rare, and their stencils would push the field out of the cache.
 const MAX_RADIUS: usize = 512;
@@ -124,23 +125,25 @@ impl Stencil {
         piece.height == 2 * self.radius + 1 && self.parity[0] == 0
     }
 
-    /// Visits the part of the square round a centre that lies in some columns and rows, a strip at
-    /// a time, with the weights from the strip's start on.
-    pub(super) fn strips(
+    /// [Raises](raise_each) the part of the square round a centre that lies in some columns and rows.
+    pub(super) fn raise(
         &self,
+        values: &mut [i32],
         grid: &Grid,
         center: [usize; 2],
         [columns, rows]: &[Range<usize>; 2],
-        mut visit: impl FnMut(&[Strip], &[f32]),
+        amount: f32,
     ) {
         self.pieces(grid, center, rows, |piece| {
             let across = Cut { start: piece.column, len: piece.width, offset: 0 }.within(columns);
-            for row in 0..piece.height {
-                let run = Run::new(grid.frame().cell(across.start, piece.row + row), across.len);
-                let first = piece.first_weight + row * self.stride() + across.offset;
-                for (strip, first) in Strip::covering(run).zip((first..).step_by(Strip::WIDTH)) {
-                    visit(&[strip], &self.weights[first..]);
-                }
+            let top = Run::new(grid.frame().cell(across.start, piece.row), across.len);
+            let first_weights = (piece.first_weight + across.offset..).step_by(Strip::WIDTH);
+            for (strip, first) in Strip::covering(top).zip(first_weights) {
+                let downward = (0..piece.height).map(|row| {
+                    let strip = strip.shifted((row * grid.frame().stride()) as isize);
+                    (strip, &self.weights[first + row * self.stride()..])
+                });
+                raise_each(values, downward, amount);
             }
         });
     }

@@ -6,7 +6,8 @@
 //! distances are the same bits as [`Metric`](crate::distance::Metric) gives.
 
 use defilade_grid::{Cell, Frame, Run, Strip};
-use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16};
 
 use crate::Template;
 
@@ -20,6 +21,8 @@ pub(super) struct DistanceTransform {
     rows: Vec<usize>,
     /// For each of those rows, the squared gap along it from each column.
     gaps: Vec<f32>,
+    /// The rows within reach of the one in hand: where their gaps start, and their squared rise.
+    near: Vec<(usize, f32)>,
     weights: Vec<f32>,
 }
 
@@ -39,12 +42,14 @@ impl DistanceTransform {
         let reach = radius.min(Frame::MAX_SIDE as f32) as usize;
         let left = least.saturating_sub(reach);
         let width = (most + reach + 1).min(frame.width()) - left;
-        self.measure_along_rows(places.map(|[column, row]| [column - left, row]), width);
+        // With rows of whole vectors, no loop has to finish one cell at a time.
+        let padded = width.next_multiple_of(Frame::LANES);
+        self.measure_along_rows(places.map(|[column, row]| [column - left, row]), padded);
 
         let (top, bottom) = (self.rows[0], self.rows[self.rows.len() - 1]);
-        self.weights.resize(width + Strip::WIDTH, 0.0);
+        self.weights.resize(padded + Strip::WIDTH, 0.0);
         for row in top.saturating_sub(reach)..(bottom + reach + 1).min(frame.height()) {
-            self.measure_across_rows(row, reach, width);
+            self.measure_across_rows(row, reach, padded);
             let is_within = |distance: &f32| *distance <= radius;
             let distances = &self.weights[..width];
             let (Some(first), Some(last)) =
@@ -86,20 +91,19 @@ impl DistanceTransform {
 
     /// Puts one row's distances in `weights`. Those over `reach` may come out too great.
     fn measure_across_rows(&mut self, row: usize, reach: usize, width: usize) {
-        let squares = &mut self.weights[..width];
-        squares.fill(FAR * FAR);
-        dispatch!(defilade_simd::level().token(), _simd => {
-            for (&other, gaps) in self.rows.iter().zip(self.gaps.chunks_exact(width)) {
-                let rise = row.abs_diff(other);
-                if rise <= reach {
-                    let rise = rise as f32 * rise as f32;
-                    for (square, &gap) in squares.iter_mut().zip(gaps) {
-                        *square = lesser(*square, gap + rise);
-                    }
+        self.near.clear();
+        for (number, &other) in self.rows.iter().enumerate() {
+            let rise = row.abs_diff(other);
+            self.near.extend((rise <= reach).then(|| (number * width, (rise * rise) as f32)));
+        }
+        dispatch!(defilade_simd::level().token(), simd => {
+            for first in (0..width).step_by(Frame::LANES) {
+                let mut least = f32x16::splat(simd, FAR * FAR);
+                for &(start, rise) in &self.near {
+                    let gaps = f32x16::from_slice(simd, &self.gaps[start + first..][..Frame::LANES]);
+                    least = least.min(gaps + rise);
                 }
-            }
-            for square in squares {
-                *square = square.sqrt();
+                least.sqrt().store_slice(&mut self.weights[first..][..Frame::LANES]);
             }
         });
     }
