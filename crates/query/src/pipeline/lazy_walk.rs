@@ -89,6 +89,12 @@ impl<T: Topology> Query<'_, T> {
                 (*slot, count) = (Some((number, view)), count + 1);
             }
         }
+        // From dear ground hardly any way is as short as was assumed.
+        if terrain.cost_range(area.class).is_some_and(|[least, most]| {
+            least < most && least < terrain.costs(area.class)[start.index()]
+        }) {
+            return Ok(None);
+        }
         let (open, candidates) = (terrain.open_bits(area.class), &mut self.scratch.candidates);
         let unshifted = self.scratch.unhindered.candidates(walk);
         candidates.clear(Some(start));
