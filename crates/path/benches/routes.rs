@@ -1,10 +1,9 @@
-//! Routes by each method, for bodies and with landmarks, short routes on maps of two sizes, and the upkeep of an atlas.
+//! Routes by each method, for bodies, short routes on maps of two sizes, and the upkeep of an atlas.
 
 use std::hint::black_box;
 
 use criterion::Criterion;
 use defilade_grid::{Class, Field, Grid, Kind, Mix, Stagger, Terrain, Tile, Topology, Wrap};
-use defilade_maps::Problems;
 use defilade_path::{Atlas, FnGround, Ground, Mover, Request, Router};
 
 /// Blocks of buildings, of several sizes, with streets between them.
@@ -35,38 +34,6 @@ fn time(
     criterion.bench_function(name, |bencher| {
         bencher.iter(|| router.find(ground, black_box(&request), &danger).unwrap().cost());
     });
-}
-
-/// The longest scenarios of the public maps, with landmarks and without.
-fn landmarks(criterion: &mut Criterion) {
-    let Some(corpus) = defilade_testkit::corpus() else { return };
-    for name in ["dao/brc202d", "sc1/Aftershock", "mazes/maze512-8-0"] {
-        let path = |ending| corpus.join(format!("movingai/{name}.{ending}"));
-        let terrain = defilade_maps::open(path("map")).unwrap().into_terrain();
-        let problems = Problems::open(path("map.scen")).unwrap();
-        let longest = problems.iter().skip(problems.len() * 3 / 4).step_by(problems.len() / 100);
-        let requests: Vec<_> = longest.map(|it| Request::new(it.start(), it.goal())).collect();
-        let (bare, mut router) = (Atlas::new(&terrain, Class::WALKING), Router::new());
-        criterion.bench_function(&format!("landmarks/{name}/set-up"), |bencher| {
-            bencher.iter(|| Atlas::new(&terrain, Class::WALKING).with_landmarks(&terrain));
-        });
-        let threat = threat(terrain.grid());
-        for (label, atlas) in [("with", bare.clone().with_landmarks(&terrain)), ("without", bare)] {
-            for (setting, danger) in
-                [("plain", Mix::new()), ("danger", Mix::from(&threat).scaled(0.1))]
-            {
-                criterion.bench_function(
-                    &format!("landmarks/{name}/{setting}/{label}"),
-                    |bencher| {
-                        let mut cost = |request| {
-                            router.find(&atlas.over(&terrain), request, &danger).unwrap().cost()
-                        };
-                        bencher.iter(|| requests.iter().map(&mut cost).sum::<f32>());
-                    },
-                );
-            }
-        }
-    }
 }
 
 fn main() {
@@ -116,7 +83,6 @@ fn main() {
     criterion.bench_function("bodies/first route", |bencher| {
         bencher.iter(|| Router::new().find(&terrain, &tank, &danger).unwrap().cost());
     });
-    landmarks(criterion);
 
     for side in [256, 4096] {
         let terrain = town(Kind::Square8, side);

@@ -70,10 +70,6 @@ pub(super) struct BlockAStar {
     seen: Vec<[u16; 2]>,
     /// The start, until it has been queued.
     start: Option<Cell>,
-    /// The least key when the latest node was taken. Past `landmarks_until`, danger has made the
-    /// route so much dearer than the landmarks knew that reading them costs more than it saves.
-    latest_key: Units,
-    landmarks_until: Units,
     /// The node that is next, and how many expansions of it no budget has paid for yet.
     due: Option<(Node, usize)>,
     /// Of the cells that a route may end in, the one with the most remaining cost.
@@ -132,9 +128,6 @@ impl BlockAStar {
     ) -> Outcome {
         let (remaining, open_list) = (workspace.g_scores.as_narrow(), &mut workspace.open_list);
         if let Some(start) = self.start.take() {
-            let estimate = problem.heuristic.estimate_on_grid(problem.landmarks, start);
-            self.landmarks_until =
-                if problem.landmarks.is_empty() { -1 } else { estimate + estimate / 3 };
             remaining[start.index()] = FULL;
             self.queue_cell(problem, open_list, start, FULL);
         }
@@ -227,8 +220,7 @@ impl BlockAStar {
     fn next(&mut self, remaining: &[i32], open_list: &mut BucketQueue) -> Option<(Node, usize)> {
         loop {
             let to_beat = self.to_beat();
-            self.latest_key =
-                open_list.advance().filter(|&least_key| least_key < Units::from(FULL - to_beat))?;
+            open_list.advance().filter(|&least_key| least_key < Units::from(FULL - to_beat))?;
             // An irregular cell is queued with its remaining cost negated, and a block with its
             // bound.
             let Entry { cell, cost } = open_list.pop()?;
@@ -293,7 +285,9 @@ impl BlockAStar {
             }
         }
 
-        if self.latest_key <= self.landmarks_until {
+        // Landmarks are read to the end, even where danger makes them useless. Dropping them would
+        // put new keys below the open list's least, and blocks would be relaxed many times over.
+        if !problem.landmarks.is_empty() {
             tighten_by_landmarks(problem, &block, &improved, &mut bounds);
         }
         self.queue_neighbors::<S, N>(at, &bounds, open_list);

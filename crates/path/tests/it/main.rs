@@ -7,6 +7,7 @@ mod fields;
 mod floods;
 mod headings;
 mod jumps;
+mod landmarks;
 mod moving_ai;
 mod plain;
 mod ranges;
