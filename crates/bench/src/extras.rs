@@ -1,6 +1,7 @@
 //! Measurements that have no target.
 
 mod growth;
+mod landmarks;
 mod local;
 mod memory;
 mod tails;
@@ -18,8 +19,9 @@ use crate::timing::timed;
 
 type Extra = fn(&mut Bench) -> Result<Table>;
 
-const EXTRAS: [(&str, Extra); 7] = [
+const EXTRAS: [(&str, Extra); 8] = [
     ("hexes", hexes),
+    ("landmarks", landmarks::measure),
     ("the slowest routes and repairs", |_| tails::measure()),
     ("growth with the map", growth::with_map),
     ("growth with the sources", growth::with_sources),

@@ -58,13 +58,22 @@ pub struct Answers {
 struct Solo<L> {
     stack: Stack,
     id: LayerId<L>,
+    /// The seconds that its latest update took.
+    update_time: f64,
 }
 
 impl<L: Layer> Solo<L> {
     fn new(terrain: &Terrain, layer: L) -> Result<Self> {
         let mut stack = Stack::new(terrain);
         let id = stack.add("layer", layer)?;
-        Ok(Self { stack, id })
+        Ok(Self { stack, id, update_time: 0.0 })
+    }
+
+    fn update(&mut self, terrain: &Terrain) -> Result<()> {
+        let start = Instant::now();
+        self.stack.update(terrain, TICK)?;
+        self.update_time = start.elapsed().as_secs_f64();
+        Ok(())
     }
 
     fn layer(&self) -> &L {
@@ -176,27 +185,33 @@ impl Ai {
         Ok(watch.laps)
     }
 
+    /// The seconds of the latest updates in the first three [`PARTS`], without the calls that moved
+    /// the soldiers. A game makes those one at a time, so threads cannot share them.
+    pub fn update_times(&self) -> Vec<f64> {
+        vec![self.fire.update_time, self.reach.update_time, self.sight.update_time]
+    }
+
     fn update_layers(&mut self, world: &World, watch: &mut Stopwatch) -> Result<()> {
         let army = || self.handles.iter().zip(&world.soldiers);
 
         let layer = self.fire.layer_mut();
         army().try_for_each(|(id, soldier)| layer.move_to_point(id.fire, soldier.point))?;
-        self.fire.stack.update(&world.terrain, TICK)?;
+        self.fire.update(&world.terrain)?;
         watch.lap();
 
         let layer = self.reach.layer_mut();
         army().try_for_each(|(id, soldier)| layer.move_to_point(id.reach, soldier.point))?;
-        self.reach.stack.update(&world.terrain, TICK)?;
+        self.reach.update(&world.terrain)?;
         watch.lap();
 
         let layer = self.sight.layer_mut();
         army().try_for_each(|(id, soldier)| layer.move_to(id.viewer, soldier.at))?;
-        self.sight.stack.update(&world.terrain, TICK)?;
+        self.sight.update(&world.terrain)?;
         watch.lap();
 
         let layer = self.bodies.layer_mut();
         army().try_for_each(|(id, soldier)| layer.move_to(id.body, soldier.at))?;
-        self.bodies.stack.update(&world.terrain, TICK)?;
+        self.bodies.update(&world.terrain)?;
         watch.lap();
         Ok(())
     }

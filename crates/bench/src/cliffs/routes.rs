@@ -2,11 +2,11 @@
 
 use std::hint::black_box;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use defilade_grid::{Class, Grid, Kind, Mix, Terrain, Tile, Topology, Wrap};
 use defilade_influence::{Source, Template};
 use defilade_layers::{Combat, Faction, Factions, Strength, Unit};
-use defilade_path::{Atlas, FnGround, Ground, Request, Router};
+use defilade_path::{Atlas, FnGround, Ground, Mover, Request, Router};
 use fastrand::Rng;
 
 use super::{Cliff, cliff, compare};
@@ -30,6 +30,8 @@ pub(super) const CLIFFS: &[Cliff] = &[
     cliff("A plain route: the map has a toll", |pace| edited(pace, false, toll)),
     cliff("A plain route: the map has a portal", |pace| edited(pace, false, portal)),
     cliff("A plain route: the map has a seam", |pace| edited(pace, false, seam)),
+    cliff("A route round danger is for a body of radius 0.875", |p| body(p, true)).within(3.0),
+    cliff("A plain route is for such a body, which cannot jump", |p| body(p, false)).within(3.0),
     cliff("`Atlas::update` after 300 edits on an open 1620² map, not a new atlas", atlas)
         .within(1.5),
 ];
@@ -153,6 +155,21 @@ fn seam(terrain: &mut Terrain) -> Result<()> {
     let grid = terrain.grid().clone().with_wrap(Wrap::X)?;
     *terrain = Terrain::from_fn(grid, |at| terrain.get(at).unwrap_or(Tile::WALL))?;
     Ok(())
+}
+
+/// Only the trips that the body can make are timed.
+fn body(pace: Pace, has_danger: bool) -> Result<[f64; 2]> {
+    let (job, body) = (job()?, Mover::default().with_radius(0.875));
+    let (mut for_points, mut router) = (requests(&job), Router::new());
+    let for_body = |request: &Request| request.clone().with_mover(body);
+    for_points.retain(|it| router.find(&job.terrain, &for_body(it), Mix::new()).is_ok());
+    ensure!(!for_points.is_empty(), "the body can make no trip");
+    compare(pace, for_points.len(), |is_body| {
+        let requests =
+            if is_body { for_points.iter().map(for_body).collect() } else { for_points.clone() };
+        let danger = if has_danger { job.danger.view() } else { Mix::new() };
+        Ok(routing(job.terrain.clone(), requests, danger))
+    })
 }
 
 fn closure(pace: Pace, is_baked: bool) -> Result<[f64; 2]> {

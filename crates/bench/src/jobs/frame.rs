@@ -77,11 +77,20 @@ impl FrameJob {
     }
 
     pub(crate) fn restamp(&mut self) -> Result<()> {
+        self.move_agents()?;
+        self.update()
+    }
+
+    pub(crate) fn move_agents(&mut self) -> Result<()> {
         self.now = (self.now + 1) % self.places.len();
         let layer = &mut self.stack[self.crowd];
         for (&id, &at) in self.ids.iter().zip(&self.places[self.now]) {
             layer.move_to(id, at)?;
         }
+        Ok(())
+    }
+
+    pub(crate) fn update(&mut self) -> Result<()> {
         Ok(self.stack.update(&self.terrain, Duration::from_micros(16_667))?)
     }
 
