@@ -9,6 +9,8 @@ mod solver;
 mod spacing;
 
 use costs::{Costs, FORBIDDEN};
+use defilade_grid::{Grid, Topology};
+use defilade_query::Spot;
 use fearless_simd::dispatch;
 use hashbrown::HashMap;
 use spacing::SpacedSolver;
@@ -90,7 +92,7 @@ impl Assigner {
     }
 
     /// The index of each unit's spot in its own list of choices. A choice is a world point with its
-    /// score, such as the centre of a cell that the unit's recipe rates. Equal points are one spot.
+    /// score. Equal points are one spot.
     ///
     /// # Errors
     /// If there are too many units or different points, or a number is out of range.
@@ -132,6 +134,23 @@ impl Assigner {
             list.as_ref().iter().position(|&it| it == choice)
         }));
         Ok(&self.answer)
+    }
+
+    /// Like [`assign_choices`](Self::assign_choices), where each unit's choices are cells with
+    /// scores, as a recipe ranks them. `spacing` is in cells, between their centres.
+    ///
+    /// # Errors
+    /// As for [`assign_choices`](Self::assign_choices).
+    pub fn assign_cells(
+        &mut self,
+        grid: &Grid,
+        choices: &[impl AsRef<[Spot]>],
+        spacing: f32,
+    ) -> Result<&[Option<usize>], ArmyError> {
+        let choice = |spot: &Spot| (grid.center_of(spot.at), spot.score);
+        let choices: Vec<Vec<_>> =
+            choices.iter().map(|spots| spots.as_ref().iter().map(choice).collect()).collect();
+        self.assign_choices(&choices, spacing * grid.cell_size())
     }
 
     /// The index of the spot for the unit at each point, such as a [`Formation`](crate::Formation)'s.

@@ -3,6 +3,9 @@
 use std::collections::BTreeSet;
 
 use defilade_army::Assigner;
+use defilade_grid::{Field, Grid, Terrain};
+use defilade_influence::Stack;
+use defilade_query::{Area, Recipe};
 use fastrand::Rng;
 use pathfinding::prelude::{Matrix, kuhn_munkres};
 
@@ -167,4 +170,18 @@ fn bad_input_is_refused() {
     assert!(assigner.assign(1025, &[], 0.0, |_, _| 0.0).is_err());
     assert!(assigner.assign(1, &[], -1.0, |_, _| 0.0).is_err());
     assert!(assigner.assign_nearest(&[[0.0; 2]], &[[f32::NAN; 2]]).is_err());
+}
+
+#[test]
+fn ranked_cells_are_shared_out_with_a_spacing_in_cells() {
+    let grid = Grid::squares(9, 1).unwrap().with_cell_size(16.0).unwrap();
+    let terrain = Terrain::new(grid);
+    let mut stack = Stack::new(&terrain);
+    let east = stack.add("east", Field::from_fn(terrain.grid(), |[x, _]| x as f32)).unwrap();
+    let spots: Vec<_> =
+        Recipe::of(east).scores(&stack, &Area::map(&terrain)).unwrap().iter().collect();
+    let mut assigner = Assigner::new();
+    let given = assigner.assign_cells(terrain.grid(), &[&spots, &spots], 3.0).unwrap();
+    let cells: BTreeSet<_> = given.iter().map(|index| spots[index.unwrap()].at).collect();
+    assert_eq!(cells, BTreeSet::from([[5, 0], [8, 0]]));
 }
