@@ -20,7 +20,7 @@ use crate::board::{Tracked, not_on_board};
 use crate::error::{Fault, Unplaced};
 use crate::question::{Bulk, Extent, Position, Query, Question, Reading, Shape};
 use crate::role::turned;
-use crate::{Answer, Asker, Board, ScenarioError, suggest};
+use crate::{Answer, Asker, Board, Impossible, ScenarioError, suggest};
 
 /// Reusable scratch for questions. Keep one for each thread that asks.
 ///
@@ -337,15 +337,15 @@ impl<'a> Asking<'a> {
                 let sight = turned(*sight, self.facing);
                 Answer::Sees(line_of_sight(terrain, self.from(), self.target(), sight)?)
             }
-            Question::WallOff(request) => {
+            Question::WallOff(request, ground) => {
                 let request = request.clone().with_class(self.mover.class());
-                let wall = request.find(terrain, &self.buildable())?;
-                wall.map_or(Answer::Impossible("no-wall"), Answer::Wall)
+                let wall = request.find(terrain, &*self.buildable(*ground)?)?;
+                wall.map_or(Answer::Impossible(Impossible::NoWall), Answer::Wall)
             }
             Question::LineOfFire(weapon) => {
                 let (from, target, weapon) =
                     (self.from(), self.target(), turned(*weapon, self.facing));
-                Answer::Shot {
+                Answer::LineOfFire {
                     line: line_of_fire(terrain, from, target, weapon)?,
                     cover: cover_against(terrain, target, from)?,
                 }
@@ -366,9 +366,17 @@ impl<'a> Asking<'a> {
         })
     }
 
-    fn buildable(&self) -> Cow<'a, Buildable> {
-        let anywhere = || Cow::Owned(Buildable::new(self.board.terrain.grid()));
-        self.board.rules.buildable.as_ref().map_or_else(anywhere, Cow::Borrowed)
+    /// The ground that the map lets be built on, less the cells where `layer` is not above 0.
+    fn buildable(&self, layer: Option<LayerRef>) -> Unplaced<Cow<'a, Buildable>> {
+        let (grid, of_map) = (self.board.terrain.grid(), self.board.rules.buildable.as_ref());
+        let Some(layer) = layer else {
+            return Ok(of_map.map_or_else(|| Cow::Owned(Buildable::new(grid)), Cow::Borrowed));
+        };
+        let values = self.board.stack.view(layer)?;
+        Ok(Cow::Owned(Buildable::from_fn(grid, |at| {
+            of_map.is_none_or(|ground| ground.get(at))
+                && grid.cell(at).is_some_and(|cell| values.get(cell) > 0.0)
+        })))
     }
 
     #[inline]
@@ -400,14 +408,11 @@ impl<'a> Asking<'a> {
                 Answer::Spot(scores.pick(margin, seed)?)
             }
             Reading::Nearest([low, high]) => Answer::Spot(scores.nearest(low..=high)?),
-            Reading::Total => Answer::Total { sum: scores.sum(), cells: scores.len() },
+            Reading::Total => Answer::Total { sum: scores.sum(), count: scores.len() },
             Reading::Gradient => Answer::Gradient(scores.gradient(self.from())),
-            Reading::Site { size, range } => Answer::Site(self.buildable().best_site(
-                &self.board.terrain,
-                &scores,
-                size,
-                range,
-            )?),
+            Reading::Site { size, range, ground } => Answer::Site(
+                self.buildable(ground)?.best_site(&self.board.terrain, &scores, size, range)?,
+            ),
             Reading::Assign { .. } => return Err("one unit's scores assign no group".into()),
         })
     }

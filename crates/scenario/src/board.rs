@@ -4,6 +4,7 @@ mod engine;
 mod reload;
 #[cfg(feature = "save")]
 mod saved;
+mod sync;
 mod ticks;
 mod units;
 
@@ -111,7 +112,7 @@ impl Board {
         self.act().and(self.stack.update(&self.terrain, elapsed).map_err(Into::into))
     }
 
-    /// Has those who make a noise or search do so, for the next update.
+    /// Emits each `sound` source and makes each `search` source look, as they must before every update.
     fn act(&mut self) -> Unplaced<()> {
         let (rules, mut outcome) = (&*self.rules, Ok(()));
         if rules.layers.iter().any(|layer| layer.host.is_some_and(Host::is_recurring)) {
@@ -175,7 +176,8 @@ impl Board {
         self.rules.queries.iter().map(|query| query.name.as_str())
     }
 
-    /// Where the sources that the file lists stand.
+    /// Where the sources that the file lists stand, to draw them.
+    #[doc(hidden)]
     pub fn sources(&self) -> &[[i32; 2]] {
         &self.rules.sources
     }

@@ -15,7 +15,7 @@ mod rules;
 mod suggest;
 mod unit;
 
-pub use answer::Answer;
+pub use answer::{Answer, Impossible, UnitShot};
 pub use ask::Scratch;
 pub use asker::Asker;
 pub use board::Board;

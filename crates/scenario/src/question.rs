@@ -94,7 +94,8 @@ pub(crate) enum Question {
     LineOfSight(Sight),
     LineOfFire(Sight),
     Chokes(RegionOptions),
-    WallOff(WallOff),
+    /// With the layer that says where buildings may stand, if the question names one.
+    WallOff(WallOff, Option<LayerRef>),
     Openings(Vec<Position>),
     SpotterPlaces {
         range: f32,
@@ -147,6 +148,8 @@ pub(crate) enum Reading {
     Site {
         size: [u32; 2],
         range: Option<f32>,
+        /// The layer that says where buildings may stand.
+        ground: Option<LayerRef>,
     },
     /// A cell for each unit within `group` of the asker, from that unit's own scores.
     Assign {

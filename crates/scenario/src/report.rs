@@ -107,7 +107,7 @@ impl Asking<'_> {
     fn why_no_cell(&self, answer: &Answer) -> Result<Option<String>, ScenarioError> {
         let is_empty = match answer {
             Answer::Cells(cells) => cells.is_empty(),
-            _ => answer.spots().is_empty(),
+            _ => answer.spot().is_none(),
         };
         let question = self.question();
         let Some(extent) = question.extent().filter(|_| is_empty && question.chooses()) else {
@@ -139,9 +139,13 @@ impl Asking<'_> {
         let cells = match explain {
             _ if !self.question().chooses() => Vec::new(),
             Explain::Nothing => Vec::new(),
-            Explain::Chosen => {
-                answer.spots().iter().take(MAX_EXPLAINED).map(|spot| spot.at).collect()
-            }
+            Explain::Chosen => answer
+                .spots()
+                .into_iter()
+                .flatten()
+                .take(MAX_EXPLAINED)
+                .map(|spot| spot.at)
+                .collect(),
             Explain::At(at) => vec![at],
         };
         cells.into_iter().filter_map(|at| self.explain(at).transpose()).collect()

@@ -42,6 +42,8 @@ pub(crate) struct Role {
     /// The template's sight, if that has a cone, which turns with the unit.
     pub(crate) cone: Option<Sight>,
     pub(crate) strength: f32,
+    /// Whether the strength of the placement multiplies that.
+    pub(crate) is_scaled: bool,
     pub(crate) class: Class,
     /// A bit for each class that it can hit.
     pub(crate) targets: u8,
@@ -244,8 +246,7 @@ impl Role {
         [was, now]: [&Placement; 2],
         label: u64,
     ) -> Unplaced<()> {
-        let is_stronger_or_weaker = was.strength != now.strength
-            && !matches!(handle, Handle::Visibility(..) | Handle::Occupancy(..));
+        let is_stronger_or_weaker = self.is_scaled && was.strength != now.strength;
         if is_stronger_or_weaker || (self.cone.is_some() && was.facing != now.facing) {
             return self.replace(stack, handle, now, label);
         }
@@ -298,7 +299,7 @@ impl Role {
         now: &Placement,
     ) -> Unplaced<()> {
         match self.host {
-            Host::Sound(id) => layer(stack, id)?.emit(now.at, self.strength * now.strength)?,
+            Host::Sound(id) => layer(stack, id)?.emit(now.at, self.strength_of(now))?,
             Host::Search(id) => {
                 let sight = turned(self.template.sight(self.template.radius()), now.facing);
                 layer(stack, id)?.look(terrain, now.at, sight)?;
@@ -311,9 +312,14 @@ impl Role {
     /// Counts a death, if this is a role in a body count.
     pub(crate) fn record_death(&self, stack: &mut Stack, last: &Placement) -> Unplaced<()> {
         if let Host::BodyCount(id) = self.host {
-            layer(stack, id)?.record(last.side()?, last.at, self.strength * last.strength)?;
+            layer(stack, id)?.record(last.side()?, last.at, self.strength_of(last))?;
         }
         Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn strength_of(&self, placement: &Placement) -> f32 {
+        if self.is_scaled { self.strength * placement.strength } else { self.strength }
     }
 
     fn template(&self, now: &Placement) -> Unplaced<Cow<'_, Template>> {
@@ -328,7 +334,7 @@ impl Role {
             Some(point) => Source::at_point(template, point),
             None => Source::new(template, now.at),
         };
-        source.with_strength(self.strength * now.strength)
+        source.with_strength(self.strength_of(now))
     }
 
     fn fighter<'a>(&self, source: Source<'a>, now: &Placement) -> Unplaced<layers::Unit<'a>> {

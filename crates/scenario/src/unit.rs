@@ -41,7 +41,8 @@ impl<'a> Unit<'a> {
         Self { faction: Some(faction), ..self }
     }
 
-    /// Multiplies its strength in every layer, as by the share of its health that is left.
+    /// Sets the share of its health that is left, or any other factor. It multiplies its kind's
+    /// `health`, and its strength in each layer where the kind does not say `scaled = false`.
     #[inline]
     #[must_use]
     pub fn with_strength(self, strength: f32) -> Self {
@@ -86,7 +87,7 @@ impl<'a> Unit<'a> {
         }
     }
 
-    /// What its strength in every layer is multiplied by.
+    /// The factor from [`with_strength`](Self::with_strength), which is 1 by default.
     pub fn strength(&self) -> f32 {
         self.strength
     }

@@ -144,7 +144,7 @@ impl Picture {
             Answer::Lines(lines) => {
                 lines.iter().for_each(|line| self.add(name, color, Overlay::Line(line.clone())));
             }
-            Answer::Shot { line: Some(ends), .. } => {
+            Answer::LineOfFire { line: Some(ends), .. } => {
                 self.add(name, color, Overlay::Line(ends.map(|at| grid.center_of(at)).into()));
             }
             Answer::Flow(flow) if is_shown && grid.frame().area() <= MOST_MARKED => {
@@ -153,7 +153,7 @@ impl Picture {
                 self.add("", INK, Overlay::Arrows(steps.collect()));
             }
             answer => {
-                let spots = answer.spots().iter().take(MOST_SPOTS);
+                let spots = answer.spots().unwrap_or_default().iter().take(MOST_SPOTS);
                 self.mark(
                     name,
                     color,

@@ -8,7 +8,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::{Vec2, Vec3};
 use defilade::grid::{Grid, MixRevision, Revision, Topology};
 use defilade::path::Route;
-use defilade_scenario::{Answer, Asker, Board, Scratch};
+use defilade_scenario::{Answer, Asker, Board, Impossible, Scratch};
 
 use super::{Directions, RouteGoal, RouteRequest, RouteStatus};
 use crate::plane::cell_size;
@@ -96,8 +96,12 @@ impl Travellers<'_, '_> {
             Answer::Route(route) => {
                 directions(route, &traveller, *self.plane, board.terrain().grid())
             }
-            Answer::Impossible("start-blocked") => Directions::none(RouteStatus::StartBlocked),
-            Answer::Impossible("goal-blocked") => Directions::none(RouteStatus::GoalBlocked),
+            Answer::Impossible(Impossible::StartBlocked) => {
+                Directions::none(RouteStatus::StartBlocked)
+            }
+            Answer::Impossible(Impossible::GoalBlocked) => {
+                Directions::none(RouteStatus::GoalBlocked)
+            }
             Answer::Impossible(_) => Directions::none(RouteStatus::Unreachable),
             _ => {
                 let message = format!("the answer to {question:?} is not a route");

@@ -119,13 +119,12 @@ impl<'a> Backdrop<'a> {
         let ranked = choosers().find(|&name| self.query == Some(name)).or(choosers().next());
         let mut has_route = false;
         for &Outcome { name, ref answer, .. } in outcomes {
+            let chosen = answer.spots().unwrap_or_default().iter().map(|spot| spot.at);
             heat = match answer {
                 Answer::Spot(_) | Answer::Spots(_) if ranked == Some(name) => {
-                    heat.with_ranked(answer.spots().iter().map(|spot| spot.at))
+                    heat.with_ranked(chosen)
                 }
-                Answer::Spot(_) | Answer::Spots(_) => {
-                    heat.with_chosen(answer.spots().iter().map(|spot| spot.at))
-                }
+                Answer::Spot(_) | Answer::Spots(_) => heat.with_chosen(chosen),
                 Answer::Route(route) if std::mem::replace(&mut has_route, true) => {
                     heat.with_trail('"', name, route.positions())
                 }

@@ -1,6 +1,6 @@
 //! Answers the questions about a group of units.
 
-use defilade::army::{Assigner, Body, Fighter, Formation, Squads, focus_fire, forecast};
+use defilade::army::{Assigner, Body, Fighter, Formation, Shot, Squads, focus_fire, forecast};
 use defilade::layers::{Faction, Stance};
 use defilade::prelude::*;
 
@@ -8,7 +8,7 @@ use super::{Asking, Scratch};
 use crate::board::Tracked;
 use crate::error::Unplaced;
 use crate::question::{Bulk, Decision, FormationShape, Question};
-use crate::{Answer, Asker};
+use crate::{Answer, Asker, UnitShot};
 
 /// How many of its best cells each of so many units may be given. Without spacing, no best
 /// assignment needs more than there are units.
@@ -31,20 +31,22 @@ impl<'a> Asking<'a> {
                 let is_ours = |side| is_own(side) || stance(side) == Some(Stance::Allied);
                 let ((us, ours), (them, theirs)) = (self.fighters(group, is_ours)?, enemies()?);
                 let end = forecast(&ours, &theirs, seconds)?;
-                let left = end.ours.into_iter().chain(end.theirs);
                 Answer::Forecast {
                     winner: end.winner,
                     margin: end.margin,
                     seconds: end.seconds,
-                    health: us.into_iter().chain(them).zip(left).collect(),
+                    ours: us.into_iter().zip(end.ours).collect(),
+                    theirs: them.into_iter().zip(end.theirs).collect(),
                 }
             }
             Decision::FocusFire => {
                 let ((us, ours), (them, theirs)) = (self.fighters(group, is_own)?, enemies()?);
                 let shots = focus_fire(&ours, &theirs)?.into_iter().zip(us);
-                let shots =
-                    shots.filter_map(|(shot, id)| Some((id, them[shot?.target], shot?.weapon)));
-                Answer::Targets(shots.collect())
+                let shots = shots.filter_map(|(shot, unit)| {
+                    let Shot { target, weapon, damage, .. } = shot?;
+                    Some(UnitShot { unit, target: them[target], weapon, damage })
+                });
+                Answer::Shots(shots.collect())
             }
             Decision::Squads { join } => {
                 let units = self.members(group, is_own).into_iter();
@@ -76,13 +78,13 @@ impl<'a> Asking<'a> {
             let Question::Scored(scoring, extent, _) = asking.question() else { continue };
             choices.push(asking.with_area(extent, &mut scratch.range, |area| {
                 let mut scores = scratch.scorer.scores(&scoring.recipe, &board.stack, area)?;
-                let best = scores.ranked().take(count);
-                Ok(best.map(|spot| (grid.center_of(spot.at), spot.score)).collect::<Vec<_>>())
+                Ok(scores.ranked().take(count).collect::<Vec<_>>())
             })?);
         }
-        let given = scratch.assigner.assign_choices(&choices, spacing * grid.cell_size())?;
+        let given = scratch.assigner.assign_cells(grid, &choices, spacing)?;
         let places = units.iter().zip(&choices).zip(given);
-        let places = places.filter_map(|((unit, own), &it)| Some((unit.state.id, own[it?].0)));
+        let places = places
+            .filter_map(|((unit, own), &it)| Some((unit.state.id, grid.center_of(own[it?].at))));
         Ok(Answer::Places(places.collect()))
     }
 

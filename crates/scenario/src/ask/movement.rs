@@ -4,16 +4,16 @@ use defilade::path::{Atlas, PathError};
 use defilade::prelude::*;
 
 use super::{Asking, Scratch};
-use crate::Answer;
 use crate::error::Unplaced;
 use crate::question::{FieldOfGoals, Goal, Moves, Path, Places, Question, Weights};
+use crate::{Answer, Impossible};
 
 /// A fact about the map is an answer, and any other error is a fault in the question.
 fn impossible(error: PathError) -> Unplaced<Answer> {
     Ok(Answer::Impossible(match error {
-        PathError::StartBlocked => "start-blocked",
-        PathError::GoalBlocked => "goal-blocked",
-        PathError::Unreachable => "unreachable",
+        PathError::StartBlocked => Impossible::StartBlocked,
+        PathError::GoalBlocked => Impossible::GoalBlocked,
+        PathError::Unreachable => Impossible::Unreachable,
         error => return Err(error.into()),
     }))
 }

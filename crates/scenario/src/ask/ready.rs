@@ -4,9 +4,9 @@ use defilade::path::Router;
 use defilade::query::{Area, Scorer, answers};
 
 use super::Asking;
-use crate::Answer;
 use crate::error::Unplaced;
 use crate::question::{Extent, Ready};
+use crate::{Answer, Impossible};
 
 impl<'a> Asking<'a> {
     pub(super) fn ready(
@@ -58,7 +58,7 @@ impl<'a> Asking<'a> {
                     None => scorer
                         .flanking_route(router, stack, area, threat, target, weapon, caution)?,
                 };
-                route.map_or(Answer::Impossible("unreachable"), |it| {
+                route.map_or(Answer::Impossible(Impossible::Unreachable), |it| {
                     Answer::Route(Box::new(it.clone()))
                 })
             }

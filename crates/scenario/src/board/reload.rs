@@ -11,8 +11,8 @@ use std::time::Duration;
 use defilade::layers::Fog;
 use defilade::prelude::*;
 
-use super::Board;
 use super::units::State;
+use super::{Board, Tracked};
 use crate::read::{Ground, LayerRule};
 use crate::{Rules, ScenarioError};
 
@@ -69,14 +69,21 @@ impl Board {
         for state in states {
             let mut handles = old.units.take(state.id).map(|it| it.handles).unwrap_or_default();
             handles.retain(|handle| kept.contains(&handle.layer()));
-            _ = self.adopt(state, handles);
+            let mut unit = Tracked { state, handles };
+            match unit.refit(&self.rules.kinds, &mut self.stack, state) {
+                Ok(()) => {
+                    unit.trim(&self.rules.kinds, &mut self.stack);
+                    self.units.push(unit);
+                }
+                Err(_) => unit.leave_layers(&mut self.stack),
+            }
         }
         let left_over = old.units.all.iter().flat_map(|unit| &unit.handles);
         left_over.filter(|it| kept.contains(&it.layer())).for_each(|it| it.remove(&mut self.stack));
         (self.units.are_stand_ins, self.is_started) = (old.units.are_stand_ins, true);
 
-        // New layers must be filled, and stamped ones must show their units' new roles. The other
-        // kept layers may take a step in any update, so they sit this one out.
+        // An update fills the new layers, and shows the units' new templates in the kept ones. Kept
+        // layers that take a step in every update, such as a diffusion, are paused for it.
         let rules = self.rules.clone();
         let is_stamped = |layer: &LayerRule| {
             layer.host.is_some_and(|host| !host.is_recurring() && !host.is_diffusion())

@@ -1,18 +1,19 @@
-//! Keeps the layers in step with the game's units.
+//! The game's units, and how one is added, changed and removed.
 //!
-//! Invariant: a tracked unit has one handle for each role of its kind, in the same order.
+//! Invariant: between calls to the board, a tracked unit has one handle for each role of its kind, in the same order.
 
 use std::mem;
 use std::sync::Arc;
-use std::time::Duration;
 
 use defilade::prelude::*;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::Board;
+use super::sync::Frame;
 use crate::error::{At, Unplaced};
-use crate::role::{Handle, Placement, Role};
+use crate::read::UnitKind;
+use crate::role::{Handle, Placement};
 use crate::unit::Location;
 use crate::{ScenarioError, Unit, suggest};
 
@@ -22,6 +23,71 @@ pub(super) type Handles = SmallVec<[Handle; 4]>;
 pub(crate) struct Tracked {
     pub(crate) state: State,
     pub(crate) handles: Handles,
+}
+
+impl Tracked {
+    /// Puts a new unit in the layers of its kind, or in none if one refuses it.
+    pub(super) fn insert(kinds: &[UnitKind], stack: &mut Stack, state: State) -> Unplaced<Self> {
+        let mut unit = Self { state, handles: Handles::new() };
+        unit.refit(kinds, stack, state).inspect_err(|_| unit.leave_layers(stack))?;
+        Ok(unit)
+    }
+
+    /// Changes it in each of its layers. After an error some may have changed and others not, so
+    /// the caller must [`refit`](Self::refit) it or drop it.
+    #[inline]
+    pub(super) fn change(
+        &mut self,
+        kinds: &[UnitKind],
+        stack: &mut Stack,
+        state: State,
+    ) -> Unplaced<()> {
+        let (was, now) = (&self.state.placement, &state.placement);
+        if (self.state.kind, was.faction) != (state.kind, now.faction) {
+            return self.refit(kinds, stack, state);
+        }
+        for (role, handle) in kinds[state.kind].roles.iter().zip(&mut self.handles) {
+            role.follow(stack, handle, [was, now], state.id)?;
+        }
+        self.state = state;
+        Ok(())
+    }
+
+    /// Gives it a state, whatever its handles stand for now. Those in its kind's layers are reused,
+    /// and any others go to the end of the list, for [`trim`](Self::trim).
+    pub(super) fn refit(
+        &mut self,
+        kinds: &[UnitKind],
+        stack: &mut Stack,
+        state: State,
+    ) -> Unplaced<()> {
+        let (roles, handles) = (&kinds[state.kind].roles, &mut self.handles);
+        for (index, role) in roles.iter().enumerate() {
+            match handles.iter().position(|handle| handle.layer() == role.layer) {
+                Some(found) => {
+                    handles.swap(index, found);
+                    role.replace(stack, &mut handles[index], &state.placement, state.id)?;
+                }
+                None => handles.insert(index, role.insert(stack, &state.placement, state.id)?),
+            }
+        }
+        self.state = state;
+        Ok(())
+    }
+
+    /// Takes it out of the layers that a [`refit`](Self::refit) has left it no role in. Until then
+    /// the change can be undone with the same handles, by which a fog layer remembers it.
+    #[inline]
+    pub(super) fn trim(&mut self, kinds: &[UnitKind], stack: &mut Stack) {
+        let roles = kinds[self.state.kind].roles.len();
+        if self.handles.len() > roles {
+            self.handles.drain(roles..).for_each(|handle| handle.remove(stack));
+        }
+    }
+
+    pub(super) fn leave_layers(&self, stack: &mut Stack) {
+        self.handles.iter().for_each(|handle| handle.remove(stack));
+    }
 }
 
 /// A [`Unit`] that has been checked, with its names looked up.
@@ -37,16 +103,12 @@ pub(crate) struct State {
 pub(crate) struct Units {
     /// In an order that follows from the calls made, and never from a hash.
     pub(crate) all: Vec<Tracked>,
-    index_of_id: HashMap<u64, usize>,
+    pub(super) index_of_id: HashMap<u64, usize>,
     /// Whether these are the file's own units.
     pub(crate) are_stand_ins: bool,
     /// The index after that of the unit which was last set alone. It is only a guess at the next.
     next_in_turn: usize,
-    /// Scratch for a frame: its units, each with its index if it is tracked already.
-    incoming: Vec<(State, Option<usize>)>,
-    /// Scratch for a frame: whether it lists each tracked unit, and the ids that are new in it.
-    is_listed: Vec<bool>,
-    newcomers: HashMap<u64, ()>,
+    pub(super) frame: Frame,
 }
 
 impl Clone for Units {
@@ -98,47 +160,23 @@ impl Units {
 }
 
 impl Board {
-    /// The one call a frame. It makes the board's units exactly these, adding, moving and removing
-    /// as needed, and then [updates](Self::update) the layers. A unit that has not changed costs one
-    /// look-up.
-    ///
-    /// A unit that is no longer listed counts as dead in any `body-count` layer of its kind.
-    ///
-    /// # Errors
-    /// If a unit is listed twice, is off the map, has a number that is not finite, or has an unknown
-    /// kind or faction. Nothing changes then.
-    ///
-    /// If a layer refuses a unit, as when a cell would overflow, that unit is left off the board. If
-    /// that happens or a layer fails, all else is still done, and the first error is returned.
-    #[doc(alias = "step", alias = "tick")]
-    pub fn sync<'a>(
-        &mut self,
-        units: impl IntoIterator<Item = Unit<'a>>,
-        elapsed: Duration,
-    ) -> Result<(), ScenarioError> {
-        let mut incoming = mem::take(&mut self.units.incoming);
-        let outcome = self.check_frame(units, &mut incoming).and_then(|()| {
-            let placed = self.apply_frame(&incoming);
-            placed.and(self.update(elapsed))
-        });
-        self.units.incoming = incoming;
-        outcome
-    }
-
     /// Adds or changes one unit, for an engine that knows which have changed. It shows after the
     /// next [`update`](Self::update).
     ///
     /// # Errors
-    /// As for [`sync`](Self::sync).
+    /// If [`sync`](Self::sync) would refuse it. It then stays as it was.
     pub fn set_unit(&mut self, unit: Unit<'_>) -> Result<(), ScenarioError> {
         let index = self.units.find_in_turn(unit.id);
         let state = self.check(&unit, index.map(|index| &self.units.all[index].state));
-        let state = state.map_err(|cause| ScenarioError::of_unit(unit.id, cause))?;
-        self.dismiss_stand_ins();
-        let outcome = match index {
+        let outcome = state.and_then(|state| match index {
             Some(index) => self.change(index, state),
-            None => self.set(state),
-        };
+            None => {
+                let unit = Tracked::insert(&self.rules.kinds, &mut self.stack, state)?;
+                self.dismiss_stand_ins();
+                self.units.push(unit);
+                Ok(())
+            }
+        });
         outcome.map_err(|cause| ScenarioError::of_unit(unit.id, cause))
     }
 
@@ -149,7 +187,7 @@ impl Board {
     pub fn remove_unit(&mut self, id: u64) -> Result<(), ScenarioError> {
         let unit = self.units.take(id).ok_or_else(|| not_on_board(id))?;
         self.is_started = true;
-        unit.handles.iter().for_each(|handle| handle.remove(&mut self.stack));
+        unit.leave_layers(&mut self.stack);
         let mut roles = self.rules.kinds[unit.state.kind].roles.iter();
         roles
             .try_for_each(|role| role.record_death(&mut self.stack, &unit.state.placement))
@@ -219,115 +257,44 @@ impl Board {
         })
     }
 
-    /// Checks every unit of a frame before any is placed.
-    fn check_frame<'a>(
-        &mut self,
-        units: impl IntoIterator<Item = Unit<'a>>,
-        incoming: &mut Vec<(State, Option<usize>)>,
-    ) -> Result<(), ScenarioError> {
-        incoming.clear();
-        self.units.newcomers.clear();
-        self.units.is_listed.clear();
-        self.units.is_listed.resize(self.units.all.len(), false);
-        for unit in units {
-            let Units { all, index_of_id, are_stand_ins, is_listed, newcomers, .. } =
-                &mut self.units;
-            let index = match all.get(incoming.len()) {
-                _ if *are_stand_ins => None,
-                // Most games list their units in the same order in each frame.
-                Some(next) if next.state.id == unit.id => Some(incoming.len()),
-                _ => index_of_id.get(&unit.id).copied(),
-            };
-            let is_repeat = match index {
-                Some(index) => mem::replace(&mut is_listed[index], true),
-                None => newcomers.insert(unit.id, ()).is_some(),
-            };
-            if is_repeat {
-                return Err(ScenarioError::of_unit(unit.id, "it is listed twice"));
-            }
-            let state = self.check(&unit, index.map(|index| &self.units.all[index].state));
-            incoming.push((state.map_err(|it| ScenarioError::of_unit(unit.id, it))?, index));
+    /// Changes the unit at an index, or leaves it as it was if a layer refuses.
+    #[inline]
+    fn change(&mut self, index: usize, state: State) -> Unplaced<()> {
+        let (kinds, unit) = (&self.rules.kinds, &mut self.units.all[index]);
+        let before = unit.state;
+        if before == state {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    fn apply_frame(&mut self, incoming: &[(State, Option<usize>)]) -> Result<(), ScenarioError> {
-        self.dismiss_stand_ins();
-        let (mut outcome, tracked_before) = (Ok(()), self.units.all.len());
-        // Last first, so that a removal moves only a unit that stays.
-        for index in (0..tracked_before).rev() {
-            if !self.units.is_listed[index] {
-                outcome = outcome.and(self.remove_unit(self.units.all[index].state.id));
-            }
-        }
-        for &(state, index) in incoming {
-            let is_still_there = |&index: &usize| {
-                self.units.all.get(index).is_some_and(|unit| unit.state.id == state.id)
-            };
-            let placed = match index.filter(is_still_there) {
-                Some(index) => self.change(index, state),
-                None => self.set(state),
-            };
-            if let Err(cause) = placed {
-                outcome = outcome.and(Err(ScenarioError::of_unit(state.id, cause)));
-            }
+        let outcome = unit.change(kinds, &mut self.stack, state);
+        match outcome {
+            Ok(()) => unit.trim(kinds, &mut self.stack),
+            Err(_) => self.put_back(before),
         }
         outcome
     }
 
-    pub(super) fn set(&mut self, state: State) -> Unplaced<()> {
-        match self.units.index_of_id.get(&state.id) {
-            Some(&index) => self.change(index, state),
-            None => self.adopt(state, Handles::new()),
+    /// Undoes a change to a unit, whether it was made in all of its layers or only in some.
+    ///
+    /// A layer can refuse this only in a cell that is at its limit, because a source counts behind
+    /// walls too until the next update. The unit is then dropped, rather than left half changed.
+    #[cold]
+    pub(super) fn put_back(&mut self, before: State) {
+        let Some(&index) = self.units.index_of_id.get(&before.id) else { return };
+        let (kinds, unit) = (&self.rules.kinds, &mut self.units.all[index]);
+        match unit.refit(kinds, &mut self.stack, before) {
+            Ok(()) => unit.trim(kinds, &mut self.stack),
+            Err(_) => self.forget(before.id),
         }
-    }
-
-    #[inline]
-    fn change(&mut self, index: usize, state: State) -> Unplaced<()> {
-        let unit = &mut self.units.all[index];
-        let (was, now) = (&unit.state.placement, &state.placement);
-        if (unit.state.kind, was.faction) != (state.kind, now.faction) {
-            let old = self.units.take(state.id).map(|unit| unit.handles);
-            return self.adopt(state, old.unwrap_or_default());
-        }
-        if was == now {
-            return Ok(());
-        }
-        let mut roles = self.rules.kinds[state.kind].roles.iter().zip(&mut unit.handles);
-        let outcome = roles.try_for_each(|(role, handle)| {
-            role.follow(&mut self.stack, handle, [was, now], state.id)
-        });
-        unit.state = state;
-        outcome.inspect_err(|_| self.forget(state.id))
-    }
-
-    /// Starts to track a unit. It keeps those of its `old` handles that are in its kind's layers.
-    pub(super) fn adopt(&mut self, state: State, mut old: Handles) -> Unplaced<()> {
-        let (stack, mut handles) = (&mut self.stack, Handles::new());
-        let mut take_up = |role: &Role| {
-            match old.iter().position(|handle| handle.layer() == role.layer) {
-                Some(index) => {
-                    role.replace(stack, &mut old[index], &state.placement, state.id)?;
-                    handles.push(old.remove(index));
-                }
-                None => handles.push(role.insert(stack, &state.placement, state.id)?),
-            }
-            Ok(())
-        };
-        let outcome: Unplaced<()> =
-            self.rules.kinds[state.kind].roles.iter().try_for_each(&mut take_up);
-        old.iter().for_each(|handle| handle.remove(&mut self.stack));
-        self.units.push(Tracked { state, handles });
-        outcome.inspect_err(|_| self.forget(state.id))
     }
 
     /// Takes a unit off the board without counting a death.
     pub(super) fn forget(&mut self, id: u64) {
-        let handles = self.units.take(id).into_iter().flat_map(|unit| unit.handles);
-        handles.for_each(|handle| handle.remove(&mut self.stack));
+        if let Some(unit) = self.units.take(id) {
+            unit.leave_layers(&mut self.stack);
+        }
     }
 
-    fn dismiss_stand_ins(&mut self) {
+    pub(super) fn dismiss_stand_ins(&mut self) {
         self.is_started = true;
         if mem::take(&mut self.units.are_stand_ins) {
             while let Some(last) = self.units.all.last() {
@@ -341,7 +308,12 @@ impl Board {
         let rules = Arc::clone(&self.rules);
         self.units.are_stand_ins = true;
         for (id, unit) in (0..).zip(&rules.stand_ins) {
-            let placed = self.set(State { id, kind: unit.kind, placement: unit.placement(tick) });
+            let state = State { id, kind: unit.kind, placement: unit.placement(tick) };
+            let placed = match self.units.index_of_id.get(&id) {
+                Some(&index) => self.change(index, state),
+                None => Tracked::insert(&rules.kinds, &mut self.stack, state)
+                    .map(|unit| self.units.push(unit)),
+            };
             let under = format_args!("units.{}", unit.name);
             placed.at(unit.offset).map_err(|fault| rules.source.error(fault.under(under)))?;
         }

@@ -1,6 +1,7 @@
-//! The question of how to wall a passage off.
+//! The question of how to wall a passage off, and the keys that it shares with `building-site`.
 
 use defilade::army::WallOff;
+use defilade::prelude::*;
 
 use super::queries::QueryReader;
 use super::table;
@@ -9,7 +10,7 @@ use crate::error::{At, Fault};
 use crate::question::Question;
 
 pub(super) const KEYS: &[&str] =
-    &["inside", "outside", "near", "buildings", "radius", "gap", "class"];
+    &["inside", "outside", "near", "buildings", "radius", "gap", "class", "buildable"];
 
 /// The search has a limit of its own on its steps, and counts as this many cells tested.
 const SEARCH: u64 = 1 << 25;
@@ -24,7 +25,16 @@ pub(super) fn wall_off(reader: &mut QueryReader) -> Result<Question, Fault> {
     let request =
         table.get("radius")?.map(Whole::as_u32).into_iter().fold(request, WallOff::with_radius);
     reader.charge(|budget, terms| budget.question(0, 24, terms).and(budget.tests(1, SEARCH)))?;
-    Ok(Question::WallOff(request))
+    Ok(Question::WallOff(request, ground(reader)?))
+}
+
+/// The layer under the key `buildable`, if there is one. It is read over the whole map.
+pub(super) fn ground(reader: &mut QueryReader) -> Result<Option<LayerRef>, Fault> {
+    if !reader.table.has("buildable") {
+        return Ok(None);
+    }
+    reader.charge(|budget, _| budget.tests(1, budget.cells()))?;
+    reader.builder.layer(&mut reader.table, "buildable").map(Some)
 }
 
 /// The side of a square building, or the columns and rows of any.

@@ -60,9 +60,9 @@ pub(super) const ASKS: &[Ask] = &[
         })
     }),
     ("control", &[&["sides"], AREA], |reader| reader.ready(control)),
-    ("weak-spot", &[&["worth", "threat"], AREA], |reader| {
+    ("weak-spot", &[&["worth", "strength"], AREA], |reader| {
         reader.ready(|it, _| {
-            Ok(Ready::WeakSpot { worth: it.term("worth")?, strength: it.term("threat")? })
+            Ok(Ready::WeakSpot { worth: it.term("worth")?, strength: it.term("strength")? })
         })
     }),
     ("most-threatened", &[&["worth", "threat"], AREA], |reader| {

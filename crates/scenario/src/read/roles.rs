@@ -28,6 +28,10 @@ pub(super) fn role_keys(host: Host) -> [&'static [&'static str]; 2] {
     }
 }
 
+pub(super) fn has_strength(host: Host) -> bool {
+    role_keys(host)[0].contains(&"strength")
+}
+
 /// The keys that place a source in a layer of this kind, beside `at`, `point` and `objects`.
 fn placement_keys(host: Host) -> &'static [&'static str] {
     match host {
@@ -79,6 +83,7 @@ impl Builder<'_> {
             template,
             template_name,
             strength: table.get("strength")?.unwrap_or(1.0),
+            is_scaled: table.get("scaled")?.unwrap_or(has_strength(host)),
             class: names.class_in(table)?.unwrap_or(class),
             targets,
         })
@@ -159,7 +164,7 @@ impl Builder<'_> {
             Host::Visibility(_) | Host::BodyCount(_) => return self.budget.source(&role.template),
             Host::Search(_) => return self.budget.recurring(&role.template),
             Host::Sound(_) => {
-                let range = Template::proximity(role.strength * placement.strength);
+                let range = Template::proximity(role.strength_of(placement));
                 return self
                     .budget
                     .recurring(&range.or(Err("a loudness must be a finite number, 0 or more"))?);

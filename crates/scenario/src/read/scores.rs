@@ -21,7 +21,7 @@ pub(super) const ASKS: &[Ask] = &[
     ("total", &[SCORING, AREA], total),
     ("gradient", &[SCORING, &["with_self"]], gradient),
     ("assign", &[SCORING, AREA, &["group", "spacing"]], assign),
-    ("building-site", &[SCORING, AREA, &["size", "range"]], building_site),
+    ("building-site", &[SCORING, AREA, &["size", "range", "buildable"]], building_site),
 ];
 
 impl QueryReader<'_, '_, '_> {
@@ -132,5 +132,6 @@ fn building_site(reader: &mut QueryReader) -> Result<Question, Fault> {
         budget.scoring(area, 0, true, terms)?;
         budget.tests(16 * under + range.map_or(0, |it| budget.within(it + 1.0)), area.0)
     })?;
-    Ok(Question::Scored(reader.scoring()?, extent, Reading::Site { size, range }))
+    let ground = building::ground(reader)?;
+    Ok(Question::Scored(reader.scoring()?, extent, Reading::Site { size, range, ground }))
 }

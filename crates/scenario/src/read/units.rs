@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::Builder;
 use super::fighting::{self, Attributes, Fighting};
-use super::roles::role_keys;
+use super::roles::{has_strength, role_keys};
 use super::table::Table;
 use super::values::{Finite, Placed, Whole};
 use crate::error::{At, Fault};
@@ -93,7 +93,8 @@ impl Builder<'_> {
             let takes_none = || format!("the layer `{}` takes no sources", layer.get_ref());
             let host = host.ok_or_else(takes_none).at(layer.offset())?;
             let mut table = Table::of(value)?;
-            table.allow_only(&role_keys(host))?;
+            let [own, more] = role_keys(host);
+            table.allow_only(&[own, more, if has_strength(host) { &["scaled"] } else { &[] }])?;
             let role = self.role(host, handle, &mut table, class)?;
             Finite::try_from(role.strength).at(table.offset)?;
             roles.push(role);

@@ -158,6 +158,7 @@ impl Entry<'_> {
             answer @ (Answer::Spot(_) | Answer::Spots(_)) => {
                 let cells = answer
                     .spots()
+                    .unwrap_or_default()
                     .iter()
                     .map(|it| Scored { at: written(it.at), score: plain(it.score) });
                 object.serialize_entry("cells", &List(cells))
@@ -212,33 +213,33 @@ impl Entry<'_> {
             Answer::Openings(openings) => {
                 object.serialize_entry("openings", &self.openings(openings))
             }
-            Answer::Forecast { winner, margin, seconds, health } => {
+            Answer::Forecast { winner, margin, seconds, ours, theirs } => {
                 object.serialize_entry(
                     "winner",
                     &winner.map(|it| format!("{it:?}").to_lowercase()),
                 )?;
                 object.serialize_entry("margin", &plain(*margin))?;
                 object.serialize_entry("seconds", seconds)?;
-                object.serialize_entry("units", &self.survivors(health))
+                object.serialize_entry("units", &self.survivors(ours.iter().chain(theirs)))
             }
-            Answer::Targets(shots) => object.serialize_entry("shots", &self.shots(shots)),
+            Answer::Shots(shots) => object.serialize_entry("shots", &self.shots(shots)),
             Answer::Places(places) => object.serialize_entry("places", &self.places(places)),
             Answer::Squads(squads) => object.serialize_entry("squads", &self.squads(squads)),
             Answer::Lines(lines) => object.serialize_entry("lines", lines),
             Answer::Counts(counts) => object.serialize_entry("counts", counts),
-            Answer::Total { sum, cells } => {
+            Answer::Total { sum, count } => {
                 object.serialize_entry("sum", sum)?;
-                object.serialize_entry("count", cells)
+                object.serialize_entry("count", count)
             }
             Answer::Gradient(gradient) => {
                 object.serialize_entry("gradient", &gradient.map(|it| it.map(plain)))
             }
-            Answer::Shot { line, cover } => {
+            Answer::LineOfFire { line, cover } => {
                 object.serialize_entry("line", &line.map(|ends| ends.map(written)))?;
                 object.serialize_entry("cover", &format!("{cover:?}").to_lowercase())
             }
             Answer::Sees(sees) => object.serialize_entry("sees", sees),
-            Answer::Impossible(reason) => object.serialize_entry("error", reason),
+            Answer::Impossible(reason) => object.serialize_entry("error", &reason.to_string()),
         }
     }
 }

@@ -6,7 +6,7 @@ use defilade::army::Side;
 use defilade::draw::printable;
 use defilade::prelude::*;
 
-use crate::{Answer, Asker, Board, ScenarioError};
+use crate::{Answer, Asker, Board, Impossible, ScenarioError};
 
 const LISTED: usize = 10;
 
@@ -40,9 +40,11 @@ impl Board {
             Answer::Values(field) => range(grid, field, "values"),
             Answer::Distances(field) => range(grid, field, "distances"),
             Answer::Flow(flow) => range(grid, &flow.to_field(f32::NAN), "distances"),
-            Answer::Spot(_) | Answer::Spots(_) => listed(answer.spots(), |spot| {
-                format!("{} scores {}", written(spot.at), short(spot.score))
-            }),
+            Answer::Spot(_) | Answer::Spots(_) => {
+                listed(answer.spots().unwrap_or_default(), |spot| {
+                    format!("{} scores {}", written(spot.at), short(spot.score))
+                })
+            }
             Answer::Cells(cells) => listed(cells, |&at| written(at).to_string()),
             Answer::Visible(cells) => format!("{} in sight", counted(cells.len(), "cell")),
             Answer::Route(route) => format!(
@@ -54,7 +56,7 @@ impl Board {
                 short(route.danger()),
                 if route.is_partial() { "; it stops short" } else { "" },
             ),
-            Answer::Impossible("no-wall") => "no wall".into(),
+            Answer::Impossible(Impossible::NoWall) => "no wall".into(),
             Answer::Impossible(reason) => format!("no route ({reason})"),
             Answer::Moves(stops) => format!("{} in reach", counted(stops.len(), "cell")),
             Answer::Chokes(regions) => format!(
@@ -84,9 +86,9 @@ impl Board {
                 };
                 format!("{winner} in {} s, with a margin of {}", short(*seconds), short(*margin))
             }
-            Answer::Targets(shots) if shots.is_empty() => "no shot".into(),
-            Answer::Targets(shots) => {
-                listed(shots, |&(id, target, _)| format!("{} shoots {}", who(id), who(target)))
+            Answer::Shots(shots) if shots.is_empty() => "no shot".into(),
+            Answer::Shots(shots) => {
+                listed(shots, |shot| format!("{} shoots {}", who(shot.unit), who(shot.target)))
             }
             Answer::Places(places) => listed(places, |&(id, point)| {
                 format!("{} to {}", who(id), written(grid.position_at(point).unwrap_or_default()))
@@ -94,13 +96,13 @@ impl Board {
             Answer::Squads(squads) => counted(squads.len(), "squad"),
             Answer::Lines(lines) => counted(lines.len(), "line"),
             Answer::Counts(counts) => listed(counts, |&count| counted(count, "cell")),
-            Answer::Total { sum, cells } => {
-                format!("{} in {}", short(*sum), counted(*cells, "cell"))
+            Answer::Total { sum, count } => {
+                format!("{} in {}", short(*sum), counted(*count, "cell"))
             }
             Answer::Gradient(Some([x, y])) => format!("uphill is [{}, {}]", short(*x), short(*y)),
             Answer::Gradient(None) => "no score here".into(),
-            Answer::Shot { line: None, .. } => "no shot".into(),
-            Answer::Shot { line: Some([from, to]), cover } => {
+            Answer::LineOfFire { line: None, .. } => "no shot".into(),
+            Answer::LineOfFire { line: Some([from, to]), cover } => {
                 format!("a shot from {} to {}; cover: {cover:?}", written(*from), written(*to))
                     .to_lowercase()
             }

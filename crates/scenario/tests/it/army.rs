@@ -2,7 +2,7 @@
 
 use defilade::army::{Body, Fighter, Weapon, forecast};
 use defilade::prelude::*;
-use defilade_scenario::{Answer, Board, Unit};
+use defilade_scenario::{Answer, Asker, Board, Unit};
 use serde_json::json;
 
 use crate::game::{TICK, refusal, rules};
@@ -48,15 +48,52 @@ fn a_games_forecast_is_that_of_the_typed_call_in_cells() {
     let marine = Fighter::new(Body::new([1.0, 1.0], 0.4), 45.0, &rifle).with_speed(3.0);
     let (ours, theirs) = ([marine, tank([2.0, 2.0], 175.0)], [tank([10.0, 1.0], 87.5)]);
     let right = forecast(&ours, &theirs, f32::INFINITY).unwrap();
-    let Answer::Forecast { winner, margin, health, .. } = board.ask("fight", 10).unwrap() else {
+    let Answer::Forecast { winner, margin, ours, theirs, .. } = board.ask("fight", 10).unwrap()
+    else {
         panic!("it is no forecast");
     };
     assert_eq!((winner, margin), (right.winner, right.margin));
-    assert_eq!(health, [(10, right.ours[0]), (20, right.ours[1]), (30, right.theirs[0])]);
+    assert_eq!(ours, [(10, right.ours[0]), (20, right.ours[1])]);
+    assert_eq!(theirs, [(30, right.theirs[0])]);
 
     // An ally is not ours to command, and the tank's second weapon is the one for the ground.
-    assert!(matches!(board.ask("fire", 20).unwrap(), Answer::Targets(it) if it == [(20, 30, 1)]));
-    assert!(matches!(board.ask("fire", 10).unwrap(), Answer::Targets(it) if it.is_empty()));
+    let Answer::Shots(shots) = board.ask("fire", 20).unwrap() else { panic!("it is no volley") };
+    let shots: Vec<_> = shots.iter().map(|it| (it.unit, it.target, it.weapon, it.damage)).collect();
+    assert_eq!(shots, [(20, 30, 1, 2.0 * (20.0 + 5.0 - 1.0))]);
+    assert!(matches!(board.ask("fire", 10).unwrap(), Answer::Shots(it) if it.is_empty()));
+}
+
+#[test]
+fn a_group_is_measured_in_cells_and_answered_in_the_world() {
+    let text = format!(
+        "{ARMIES}
+        [queries]
+        near = {{ ask = 'squads', join = 1.3 }}
+        far = {{ ask = 'squads', join = 1.1 }}
+        ring = {{ ask = 'formation', shape.ring.radius = 2, spacing = 3 }}
+        arc = {{ ask = 'formation', shape.arc = {{ radius = 4, degrees = 90 }}, spacing = 2 }}
+        line = {{ ask = 'formation', shape.line.width = 2, spacing = 2 }}
+        apart = {{ ask = 'assign', recipe = [{{ prefer_near = 1 }}], radius = 3, spacing = 3 }}"
+    );
+    let play = |cell: f32| {
+        let grid = Grid::squares(20, 9).unwrap().with_cell_size(cell).unwrap();
+        let mut board = Board::new(&rules(&text), Terrain::new(grid)).unwrap();
+        let marine = |id, at| Unit::new(id, "marine", at).with_faction("red");
+        board.sync([marine(1, [3, 3]), marine(2, [3, 5])], TICK).unwrap();
+        ["near", "far", "ring", "arc", "line", "apart"].map(|name| {
+            let points: Vec<_> = match board.ask(name, Asker::unit(1).with_target([12, 3])) {
+                Ok(Answer::Squads(all)) => all.iter().map(|it| it.body.point).collect(),
+                Ok(Answer::Places(all)) => all.iter().map(|it| it.1).collect(),
+                other => panic!("{other:?}"),
+            };
+            points.into_iter().map(|point| point.map(|it| it / cell)).collect::<Vec<_>>()
+        })
+    };
+    let answers = play(1.0);
+    assert_eq!(answers.each_ref().map(Vec::len), [1, 2, 2, 2, 2, 2]);
+    let (one, other) = (answers[5][0], answers[5][1]);
+    assert!((one[0] - other[0]).hypot(one[1] - other[1]) >= 3.0);
+    assert_eq!(play(16.0), answers);
 }
 
 #[test]
@@ -123,6 +160,22 @@ fn the_ground_gives_sites_openings_and_places_to_watch_from() {
         json!({ "buildings": [{ "at": [3, 1] }], "score": 20 }),
     );
     check(yard, &format!("{site}, size = [1, 3]"), json!({ "buildings": [] }));
+    // Both the map and the layer must allow a cell.
+    let placed = format!("{yard}\nlayers.creep = {{ kind = 'field', rows = \"0101\\n1000\" }}");
+    check(
+        &placed,
+        &format!("{site}, size = 1, buildable = 'creep'"),
+        json!({ "buildings": [{ "at": [1, 0] }], "score": 1 }),
+    );
+    let lane = "map.rows = '.....'\nlayers.creep = { kind = 'field', rows = '00010' }";
+    let wall =
+        "ask = 'wall-off', inside = [0, 0], outside = [4, 0], near = [2, 0], buildings = [1]";
+    check(lane, wall, json!({ "buildings": [{ "at": [2, 0] }] }));
+    check(
+        lane,
+        &format!("{wall}, buildable = 'creep'"),
+        json!({ "buildings": [{ "at": [3, 0] }] }),
+    );
 
     let pass =
         "map = { rows = '..#..', tiles = [{ cells = [[2, 0]], like = 'wall', height = 3 }] }";

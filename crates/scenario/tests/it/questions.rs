@@ -3,7 +3,7 @@
 use defilade::layers::{Combat, Faction, Strength};
 use defilade::prelude::*;
 use defilade::query::answers;
-use defilade_scenario::{Answer, Asker, Board, Scratch};
+use defilade_scenario::{Answer, Asker, Board, Scratch, Unit};
 
 use crate::game::{self, RULES, frame, play, rules, terrain};
 
@@ -108,7 +108,7 @@ fn each_ready_answer_is_the_librarys() {
             answers::control(stack, area, [own, noise]).map(Answer::Counts),
         ),
         (
-            "'weak-spot', worth = 'noise', threat = 'fire.enemy'",
+            "'weak-spot', worth = 'noise', strength = 'fire.enemy'",
             answers::weak_spot(stack, area, noise, enemy).map(Answer::Spot),
         ),
         (
@@ -212,4 +212,132 @@ fn a_route_goes_to_the_games_target_or_to_the_askers_own_choice() {
         let message = error.unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn an_empty_choice_differs_from_an_answer_of_another_kind() {
+    let count = |query| board_asking(query).ask("q", [9, 6]).unwrap().spots().map(<[_]>::len);
+    assert_eq!(count("ask = 'best', weights = {}, count = 3"), Some(3));
+    assert_eq!(count("ask = 'best', weights = {}, cells = []"), Some(0));
+    assert_eq!(count("ask = 'visible', radius = 2"), None);
+}
+
+/// Nine cells in a row, with a red unit at each of 1 and 3, and a blue one at 7 that faces them.
+fn row_of_three(queries: &str) -> Board {
+    let text = format!(
+        "factions.names = ['red', 'blue']
+        templates.near = {{ curve = 'linear', radius = 2 }}
+        layers.fire.kind = 'combat'
+        layers.eyes.kind = 'visibility'
+        layers.known = {{ kind = 'fog', side = 'red', combat = 'fire', visibility = 'eyes' }}
+        kinds.k.layers = {{ fire = {{ template = 'near', strength = 2 }}, eyes.radius = 9 }}
+        [queries]
+        {queries}"
+    );
+    let mut board = Board::new(&rules(&text), Terrain::new(Grid::squares(9, 1).unwrap())).unwrap();
+    let units = [(1, "red"), (3, "red"), (7, "blue")]
+        .map(|(x, side)| Unit::new(x as u64, "k", [x, 0]).with_faction(side).with_facing(180.0));
+    board.sync(units, game::TICK).unwrap();
+    board
+}
+
+#[test]
+fn enemies_and_allies_are_the_other_units_with_their_facings() {
+    for (filter, expected) in [
+        ("distance_from = 'allies', at_most = 1", &[2, 3, 4][..]),
+        ("distance_from = 'enemies', at_most = 1", &[6, 7, 8]),
+        ("seen_from = 'enemies', sight = { radius = 2, cone = 90 }", &[5, 6, 7]),
+        ("hidden_from = 'enemies', sight = { radius = 5, cone = 90 }", &[0, 1, 8]),
+    ] {
+        let board = row_of_three(&format!(
+            "q = {{ ask = 'best', weights = {{}}, filters = [{{ {filter} }}] }}"
+        ));
+        let cells = board.area("q", 1).unwrap().unwrap();
+        assert_eq!(cells.iter().map(|at| at[0]).collect::<Vec<_>>(), expected, "{filter}");
+    }
+}
+
+#[test]
+fn a_viewer_outside_an_area_counts_if_it_sees_into_it() {
+    for area in ["radius = 2", "walk = 2", "seen = 2"] {
+        let filters = "filters = [{ hidden_from = 'enemies', sight = 4 }]";
+        let board =
+            row_of_three(&format!("q = {{ ask = 'best', weights = {{}}, {area}, {filters} }}"));
+        assert_eq!(board.area("q", 1).unwrap(), Some(vec![[0, 0], [1, 0], [2, 0]]), "{area}");
+    }
+}
+
+#[test]
+fn scores_cover_the_map_as_the_asker_reads_it() {
+    let board = row_of_three(
+        "alone = { ask = 'best', radius = 1, weights.fire.own = 1 }
+        fogged = { ask = 'best', radius = 1, weights.known.own = 1 }
+        all = { ask = 'best', weights.fire.own = 1, with_self = true }
+        way = { ask = 'path', to = [0, 0], avoid.fire.enemy = 0.5 }
+        plain = { ask = 'path', to = [0, 0] }",
+    );
+    let scores = |name| {
+        let (field, grid) = (board.scores(name, 1).unwrap()?, board.terrain().grid());
+        Some([0, 1, 2, 3, 7].map(|x| field.get(grid.cell([x, 0]).unwrap())))
+    };
+    assert_eq!([scores("alone"), scores("fogged")], [Some([0.0, 0.0, 1.0, 2.0, 0.0]); 2]);
+    assert_eq!(scores("all"), Some([1.0, 2.0, 2.0, 2.0, 0.0]));
+    assert_eq!([scores("way"), scores("plain")], [Some([0.0, 0.0, 0.0, 0.0, 1.0]), None]);
+    assert_eq!([board.area("all", 1), board.area("way", 1)], [Ok(None), Ok(None)]);
+    assert_eq!(board.explain("alone", 1, [2, 0]).unwrap().unwrap().score(), Some(1.0));
+    assert!(board.explain("way", 1, [2, 0]).unwrap().is_none());
+}
+
+#[test]
+fn what_the_game_says_of_an_asker_comes_before_its_unit() {
+    let board = row_of_three(
+        "hunt = { ask = 'best', weights.fire.enemy = 1, with_self = true }
+        stay = { ask = 'best', recipe = [{ prefer_present = 1 }], present = [5, 0] }",
+    );
+    let column = |name, asker: Asker| board.ask(name, asker).unwrap().spot().unwrap().at[0];
+    assert_eq!(column("hunt", Asker::unit(1)), 7);
+    assert_eq!(column("hunt", Asker::unit(1).with_faction("blue")), 1);
+    assert_eq!(column("stay", Asker::unit(1)), 5);
+    assert_eq!(column("stay", Asker::unit(1).with_present([8, 0])), 8);
+}
+
+#[test]
+fn a_batch_of_any_question_gives_each_askers_own_answer() {
+    for query in [
+        "ask = 'best', weights.fire.enemy = -1, moves.points = 3",
+        "ask = 'best', recipe = [{ add = { shots.radius = 6 } }], radius = 3, shooters = 'enemies', shooter_weapon = 6",
+        "ask = 'best', weights = {}, radius = 3, pick = { margin = 1, seed = 4 }",
+        "ask = 'best', weights.fire.enemy.against-self = 1, radius = 3",
+    ] {
+        let board = board_asking(query);
+        let ids = || board.units().map(|unit| unit.id());
+        let many = board.ask_many(&mut Scratch::new(), "q", ids()).unwrap();
+        let singly = ids().map(|id| board.ask("q", id).unwrap().spot());
+        assert!(many.iter().map(Answer::spot).eq(singly), "{query}");
+        assert!(many.iter().any(|it| it.spot().is_some()), "{query}");
+    }
+}
+
+#[test]
+fn a_prepared_question_is_the_named_one_until_a_reload() {
+    let keys = "ask = 'best'\nradius = 3\nweights.noise = 1";
+    let mut board = board_asking(&keys.replace('\n', ", "));
+    let (prepared, scratch) = (board.prepare(keys).unwrap(), &mut Scratch::new());
+    let found = prepared.ask_many(&board, scratch, &[Asker::at([9, 6])]).unwrap()[0].spot();
+    assert!(found.is_some() && found == board.ask("q", [9, 6]).unwrap().spot());
+    let error = prepared.ask_many(&board, scratch, &[Asker::default()]).unwrap_err();
+    assert!(error.path().is_none() && !error.cause().contains("queries."), "{error}");
+    board.reload(&rules(RULES)).unwrap();
+    assert!(prepared.ask_many(&board, scratch, &[Asker::at([9, 6])]).is_err());
+}
+
+#[test]
+fn only_a_route_to_a_fixed_goal_can_be_watched() {
+    let board = row_of_three(
+        "way = { ask = 'path', to = [0, 0], avoid.fire.enemy = 0.5 }
+        chase = { ask = 'path', goals = 'enemies' }",
+    );
+    let cell = board.terrain().grid().cell([7, 0]).unwrap();
+    let danger = |name| board.danger_of_fixed_route(name, &Asker::unit(1)).map(|it| it.get(cell));
+    assert_eq!([danger("way"), danger("chase")], [Some(1.0), None]);
 }

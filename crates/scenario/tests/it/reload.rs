@@ -98,3 +98,37 @@ fn the_games_edits_last_until_the_map_itself_changes() {
         assert_eq!(values(&board, "ground"), open);
     }
 }
+
+#[test]
+fn a_board_that_no_game_has_touched_is_loaded_afresh() {
+    let text = |x| {
+        format!(
+            "map.rows = '...'\nticks = 2\nkinds.k = {{}}\nunits.u = {{ kind = 'k', at = [{x}, 0] }}
+            layers.gold.kind = 'field'"
+        )
+    };
+    let mut board = Board::load(&rules(&text(0))).unwrap();
+    board.reload(&rules(&text(1).replace("ticks = 2", "ticks = 3"))).unwrap();
+    assert_eq!((board.position(0), board.stack().now()), (Some([1, 0]), 3 * TICK));
+
+    // Painting is a change, so from now on the clock and the layer are kept.
+    board.layer_mut::<Field>("gold").unwrap().fill(4.0);
+    board.reload(&rules(&text(2))).unwrap();
+    assert_eq!((board.position(0), board.stack().now()), (Some([2, 0]), 3 * TICK));
+    assert_eq!(values(&board, "gold"), [4.0; 3]);
+
+    let mut bare = Board::load_without_scene(&rules(&text(0))).unwrap();
+    bare.reload(&rules(&text(1))).unwrap();
+    assert_eq!((bare.units().len(), bare.stack().now().as_secs()), (0, 0));
+}
+
+#[test]
+fn a_kind_that_leaves_a_kept_layer_takes_its_units_out_of_it() {
+    let text = RULES.replace("noise = { template = 'legs' }", "").replace("scent = {}", "");
+    let mut board = board();
+    play(&mut board, 0..9);
+    board.reload(&rules(&text)).unwrap();
+    let mut fresh = Board::new(&rules(&text), terrain()).unwrap();
+    play(&mut fresh, 8..9);
+    assert_same(&board, &fresh, &PRESENT);
+}

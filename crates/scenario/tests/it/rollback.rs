@@ -35,6 +35,17 @@ fn a_replay_after_a_restore_gives_the_same_bits() {
 }
 
 #[test]
+fn a_restore_brings_back_the_rules_and_the_files_units() {
+    let text = "map.rows = '..'\nkinds.k = {}\nunits.u = { kind = 'k', at = [1, 0] }";
+    let snapshot = Board::load(&rules(text)).unwrap();
+    let mut board = board();
+    play(&mut board, 0..2);
+    board.restore(&snapshot).unwrap();
+    assert_eq!((board.rules().text(), board.terrain()), (text, snapshot.terrain()));
+    assert_eq!((board.unit_name(0), board.position(0)), (Some("u"), Some([1, 0])));
+}
+
+#[test]
 fn a_flow_field_is_good_on_a_clone_and_stale_after_going_back() {
     let mut board = board();
     play(&mut board, 0..2);

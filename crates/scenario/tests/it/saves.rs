@@ -51,7 +51,9 @@ fn the_kept_save_opens() {
     play(&mut board, 0..9);
     for number in 9..20 {
         assert_same(&kept, &board, &names);
-        assert!(kept.units().eq(board.units()) && kept.stack().now() == board.stack().now());
+        assert!(board.units().all(|unit| kept.unit(unit.id()) == Some(unit)));
+        assert_eq!(kept.units().len(), board.units().len());
+        assert_eq!(kept.stack().now(), board.stack().now());
         [&mut kept, &mut board].into_iter().for_each(|it| play(it, number..number + 1));
     }
 }

@@ -1,5 +1,7 @@
 //! Keeping a board in step with a game.
 
+use std::time::Duration;
+
 use defilade::influence::CloneLayer;
 use defilade::layers::{self, Combat, Faction, Factions, Strength};
 use defilade::prelude::*;
@@ -54,6 +56,7 @@ fn a_bad_unit_is_named_and_nothing_changes() {
         (Unit::new(5, "cart", [20, 1]).with_faction("red"), "off the map"),
         (Unit::at_point(5, "cart", [f32::NAN, 1.0]).with_faction("red"), "off the map"),
         (good.with_strength(f32::INFINITY), "finite"),
+        (good.with_facing(f32::NAN), "finite"),
         (good.with_velocity([0.0, f32::NAN]), "finite"),
     ] {
         let error = board.sync(frame(4).into_iter().chain([bad]), TICK).unwrap_err();
@@ -70,20 +73,120 @@ fn a_bad_unit_is_named_and_nothing_changes() {
 }
 
 #[test]
-fn a_unit_that_a_layer_refuses_is_left_off_and_the_rest_go_on() {
+fn a_frame_that_a_layer_refuses_changes_nothing() {
+    let (mut refused, mut plain) = (board(), board());
+    for number in 0..30 {
+        // The last unit of each frame is too strong, whether it is new, has moved or has changed
+        // its kind. The others have come, gone and changed by then.
+        let mut units = frame(number);
+        let last = units.pop().unwrap();
+        units.push(last.with_strength(1e9));
+        assert_eq!(refused.sync(units, TICK).unwrap_err().unit(), Some(last.id()));
+        assert!(refused.set_unit(last.with_strength(1e9)).is_err());
+        assert!(refused.units().eq(plain.units()) && refused.stack().now() == plain.stack().now());
+
+        [&mut refused, &mut plain].into_iter().for_each(|it| it.update(TICK).unwrap());
+        assert_same(&refused, &plain, &[&PRESENT[..], &PAST].concat());
+        [&mut refused, &mut plain].into_iter().for_each(|it| play(it, number..number + 1));
+    }
+}
+
+#[test]
+fn a_unit_that_one_layer_refuses_is_put_back_in_the_others() {
+    let text = "
+        templates.near = { curve = 'constant', radius = 0 }
+        layers = { small.kind = 'influence', large.kind = 'influence' }
+        kinds.k.layers = { small.template = 'near', large = { template = 'near', strength = 1000 } }";
+    let mut board = Board::new(&rules(text), Terrain::new(Grid::squares(2, 1).unwrap())).unwrap();
+    let unit = |id, x| Unit::new(id, "k", [x, 0]).with_strength(1500.0);
+    board.sync([unit(1, 0), unit(2, 1)], TICK).unwrap();
+    for bad in [unit(2, 0), unit(3, 0)] {
+        assert_eq!(board.set_unit(bad).unwrap_err().unit(), Some(bad.id()));
+        board.update(TICK).unwrap();
+        assert_eq!(values(&board, "small"), [1500.0; 2]);
+    }
+}
+
+#[test]
+fn units_that_are_set_one_by_one_give_the_bits_of_a_sync() {
+    let (mut single, mut synced) = (board(), board());
+    for number in 0..20 {
+        let units = frame(number);
+        let ids: Vec<_> = single.units().map(|unit| unit.id()).collect();
+        for id in ids.into_iter().filter(|&id| units.iter().all(|unit| unit.id() != id)) {
+            single.remove_unit(id).unwrap();
+        }
+        units.iter().for_each(|&unit| single.set_unit(unit).unwrap());
+        single.update(TICK).unwrap();
+        play(&mut synced, number..number + 1);
+        assert_same(&single, &synced, &[&PRESENT[..], &PAST].concat());
+    }
+}
+
+#[test]
+fn strength_scales_only_the_layers_that_let_it() {
+    let text = "
+        factions.names = ['red']
+        templates.near = { curve = 'constant', radius = 0 }
+        layers = { worth.kind = 'influence', fire.kind = 'influence', dead.kind = 'body-count' }
+        [kinds.k.layers]
+        worth = { template = 'near', strength = 8 }
+        fire = { template = 'near', strength = 8, scaled = false }
+        dead = { strength = 3, scaled = false }";
+    let mut board = Board::new(&rules(text), Terrain::new(Grid::squares(2, 1).unwrap())).unwrap();
+    for (x, strength) in [(0, 0.5), (0, 0.25), (1, 0.125)] {
+        let unit = Unit::new(1, "k", [x, 0]).with_faction("red").with_strength(strength);
+        board.sync([unit], TICK).unwrap();
+        let found = ["worth", "fire"].map(|name| values(&board, name)[x as usize]);
+        assert_eq!(found, [8.0 * strength, 8.0]);
+    }
+    board.sync([], Duration::ZERO).unwrap();
+    assert_eq!(values(&board, "dead"), [0.0, 3.0]);
+    let eyes =
+        "layers.eyes.kind = 'visibility'\nkinds.k.layers.eyes = { radius = 1, scaled = false }";
+    let message = refusal(&format!("map.rows = '.'\nfactions.names = ['red']\n{eyes}"));
+    assert!(message.contains("unknown key `scaled`"), "{message}");
+}
+
+#[test]
+fn a_unit_that_is_lost_from_sight_goes_on_at_its_last_velocity() {
+    let text = "
+        factions.names = ['red', 'blue']
+        templates.near = { curve = 'constant', radius = 0.5 }
+        layers.fire.kind = 'combat'
+        layers.eyes.kind = 'visibility'
+        layers.known = { kind = 'fog', side = 'red', combat = 'fire', visibility = 'eyes', dead_reckoning = 2 }
+        kinds = { guard.layers.eyes.radius = 1, raider.layers.fire.template = 'near' }";
+    let mut board = Board::new(&rules(text), Terrain::new(Grid::squares(9, 1).unwrap())).unwrap();
+    let guard = Unit::new(1, "guard", [0, 0]).with_faction("red");
+    let raider = |x| Unit::new(2, "raider", [x, 0]).with_faction("blue");
+    let running = raider(1).with_velocity([2.0, 0.0]);
+    for unit in [raider(1), running, raider(8), raider(8), raider(8), raider(8)] {
+        board.sync([guard, unit], TICK).unwrap();
+        assert_eq!(board.unit(2).map(|it| it.velocity()), Some(unit.velocity()));
+    }
+    assert_eq!(values(&board, "known.enemy").iter().position(|&it| it > 0.0), Some(5));
+}
+
+#[test]
+fn a_unit_that_is_withdrawn_leaves_no_body() {
     let mut board = board();
-    let [small, large] = [1, 2].map(|id| Unit::new(id, "cart", [3, 3]).with_faction("red"));
-    board.sync([large, small], TICK).unwrap();
-    assert_eq!(board.sync([large.with_strength(1e9), small], TICK).unwrap_err().unit(), Some(2));
-    assert!(board.units().eq([small]));
-    assert_eq!(values(&board, "bodies").iter().sum::<f32>(), 1.0);
+    let unit = Unit::at_point(1, "soldier", [2.5, 0.5]).with_faction("red");
+    board.sync([unit.with_facing(30.0).with_strength(0.5)], TICK).unwrap();
+    let unit = board.unit(1).unwrap();
+    assert_eq!((unit.kind(), unit.point()), ("soldier", Some([2.5, 0.5])));
+    assert_eq!((unit.facing(), unit.strength()), (30.0, 0.5));
+    board.withdraw_unit(1);
+    board.update(TICK).unwrap();
+    assert!(board.unit(1).is_none());
+    assert!(["dead", "bodies"].iter().all(|it| values(&board, it).iter().all(|&it| it == 0.0)));
 }
 
 #[test]
 fn a_unit_that_leaves_is_counted_dead_where_it_stood() {
     let mut board = board();
     board.sync([Unit::new(1, "soldier", [2, 0]).with_faction("red")], TICK).unwrap();
-    board.sync([], std::time::Duration::ZERO).unwrap();
+    board.sync([], Duration::ZERO).unwrap();
     assert_eq!(values(&board, "dead.red.own")[..4], [0.0, 0.0, 1.0, 0.0]);
 }
 
@@ -92,7 +195,14 @@ fn the_files_units_give_way_to_the_games() {
     let scene = "[map]\nrows = '....'\n[units.a]\nkind = 'soldier'\nat = [0, 0]\nfaction = 'red'";
     let mut board = Board::load(&rules(&format!("{RULES}{scene}"))).unwrap();
     assert_eq!(values(&board, "bodies"), [1.0, 0.0, 0.0, 0.0]);
-    board.sync([Unit::new(0, "cart", [3, 0]).with_faction("red")], TICK).unwrap();
+    let cart = Unit::new(0, "cart", [3, 0]).with_faction("red");
+    assert!(board.sync([cart.with_strength(1e9)], TICK).is_err());
+    assert_eq!(board.unit_name(0), Some("a"));
+
+    let mut single = board.try_clone().unwrap();
+    single.set_unit(cart).unwrap();
+    assert!(single.units().eq([cart]) && single.unit_name(0).is_none());
+    board.sync([cart], TICK).unwrap();
     assert_eq!(
         (values(&board, "bodies"), values(&board, "dead")),
         (vec![0.0, 0.0, 0.0, 1.0], vec![0.0; 4])

@@ -5,7 +5,7 @@ use defilade::prelude::*;
 use serde::Serialize;
 
 use super::{Entry, List};
-use crate::Written;
+use crate::{UnitShot, Written};
 
 /// One of the file's own units by its name, or one of the game's by its id.
 #[derive(Serialize)]
@@ -50,13 +50,16 @@ struct Opening {
 }
 
 impl Entry<'_> {
-    pub(super) fn survivors(&self, health: &[(u64, f32)]) -> impl Serialize {
-        List(health.iter().map(|&(id, health)| Survivor { unit: self.who(id), health }))
+    pub(super) fn survivors<'a>(
+        &self,
+        health: impl Iterator<Item = &'a (u64, f32)> + Clone,
+    ) -> impl Serialize {
+        List(health.map(|&(id, health)| Survivor { unit: self.who(id), health }))
     }
 
-    pub(super) fn shots(&self, shots: &[(u64, u64, usize)]) -> impl Serialize {
-        List(shots.iter().map(|&(id, target, weapon)| Shot {
-            unit: self.who(id),
+    pub(super) fn shots(&self, shots: &[UnitShot]) -> impl Serialize {
+        List(shots.iter().map(|&UnitShot { unit, target, weapon, .. }| Shot {
+            unit: self.who(unit),
             target: self.who(target),
             weapon,
         }))
