@@ -11,7 +11,7 @@ use std::sync::{Arc, mpsc};
 use bevy_app::App;
 use bevy_asset::io::Reader;
 use bevy_asset::prelude::*;
-use bevy_asset::{AssetLoader, AssetPath, LoadContext};
+use bevy_asset::{AssetLoadError, AssetLoader, AssetPath, LoadContext, LoadState};
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use defilade::grid::Terrain;
@@ -66,6 +66,17 @@ impl BoardRules {
     }
 }
 
+/// Written when the board has taken rules from an asset. Bad rules give a
+/// [`Problem`](crate::Problem) instead.
+///
+/// This is the time to read the game's own settings again, with [`Rules::game`].
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RulesLoaded {
+    /// Whether the running board took them. If not, it is a fresh board for a new level.
+    pub is_reload: bool,
+}
+
 pub(crate) fn register(app: &mut App, path: Option<AssetPath<'static>>) {
     let Some(server) = app.world().get_resource::<AssetServer>().cloned() else {
         if let Some(path) = path {
@@ -95,6 +106,7 @@ pub(crate) fn apply_rules(
     board: Option<ResMut<GameBoard>>,
     mut loading: Local<Loading>,
     mut reporter: Reporter,
+    mut loaded: MessageWriter<RulesLoaded>,
     mut commands: Commands,
 ) {
     if wanted.is_changed() {
@@ -103,7 +115,9 @@ pub(crate) fn apply_rules(
     let Some(RulesAsset(rules)) = assets.get(&wanted.handle) else { return };
     let is_same =
         |other: &Option<Arc<Rules>>| other.as_ref().is_some_and(|it| Arc::ptr_eq(it, rules));
-    let outcome = match board.filter(|_| !loading.is_new_level) {
+    let running = board.filter(|_| !loading.is_new_level);
+    let is_reload = running.is_some();
+    let outcome = match running {
         _ if is_same(&loading.refused) => return,
         Some(board) if is_same(&board.source) => return,
         Some(mut board) => board.reload(rules).map(|()| board.source = Some(rules.clone())),
@@ -115,11 +129,27 @@ pub(crate) fn apply_rules(
         Ok(()) => {
             *loading = Loading::default();
             reporter.note_new_rules();
+            loaded.write(RulesLoaded { is_reload });
         }
         Err(error) => {
             loading.refused = Some(rules.clone());
             reporter.of_board(&error);
         }
+    }
+}
+
+/// Reports rules that never reach the board, because their file is missing or is not text.
+pub(crate) fn report_unreadable_rules(
+    If(wanted): If<Res<BoardRules>>,
+    If(server): If<Res<AssetServer>>,
+    mut reported: Local<Option<Arc<AssetLoadError>>>,
+    mut reporter: Reporter,
+) {
+    if let LoadState::Failed(error) = server.load_state(&wanted.handle)
+        && !reported.as_ref().is_some_and(|last| Arc::ptr_eq(last, &error))
+    {
+        reporter.of_board(&error.to_string().trim_end());
+        *reported = Some(error);
     }
 }
 

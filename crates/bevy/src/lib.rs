@@ -15,7 +15,7 @@ mod route;
 mod sketch;
 mod tactics;
 
-pub use assets::{BoardRules, RulesAsset};
+pub use assets::{BoardRules, RulesAsset, RulesLoaded};
 pub use board::GameBoard;
 pub use follow::{Obstacle, ObstacleKind, ObstacleShape, Unit, Viewer};
 #[cfg(feature = "overlay")]
@@ -36,6 +36,6 @@ pub mod prelude {
     pub use crate::Overlay;
     pub use crate::{
         BoardRules, DefiladePlugin, DefiladeSystems, Directions, GameBoard, Obstacle, ObstacleKind,
-        Plane, Problem, RouteBudget, RouteRequest, RouteStatus, Tactics, Unit, Viewer,
+        Plane, Problem, RouteBudget, RouteRequest, RouteStatus, RulesLoaded, Tactics, Unit, Viewer,
     };
 }

@@ -23,6 +23,7 @@ use crate::{Directions, Plane, Tactics};
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform)]
 #[doc(alias = "debug", alias = "gizmos")]
+#[non_exhaustive]
 pub struct Overlay {
     /// A layer or channel to draw, with the walls. Each cell's mark grows with its value, and is warm
     /// above 0 and blue below.
@@ -48,6 +49,12 @@ impl Overlay {
     #[must_use]
     pub fn with_layer(self, name: impl Into<Cow<'static, str>>) -> Self {
         Self { layer: Some(name.into()), ..self }
+    }
+
+    /// Sets the [`radius`](Self::radius) within which the layer is drawn.
+    #[must_use]
+    pub fn with_radius(self, radius: u16) -> Self {
+        Self { radius, ..self }
     }
 
     /// Draws the [`route`](Self::route).
@@ -98,7 +105,7 @@ fn draw(
             sketch.route(here, directions.points.iter().map(|&point| plane.to_board(point)));
         }
         if let Some(question) = &overlay.question {
-            let from_cell = || tactics.cell_at(pose.translation).map(Asker::at);
+            let from_cell = || tactics.position_at(pose.translation).map(Asker::at);
             if let Some(asker) = tactics.asker(entity).or_else(from_cell) {
                 explain(&mut sketch, &tactics, question, asker, overlay.explain_at);
             }
@@ -131,7 +138,7 @@ fn explain(
         sketch.area(&area);
     }
     let at = match at {
-        Some(point) => tactics.cell_at(point)?,
+        Some(point) => tactics.position_at(point)?,
         None => tactics.ask_as(question, asker)?.spot()?.at,
     };
     sketch.explanation(&tactics.or_log(question, tactics.board().explain(question, asker, at))??);

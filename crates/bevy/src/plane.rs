@@ -9,6 +9,7 @@ use defilade::grid::Grid;
 /// Which of Bevy's axes the map lies along. The third is height, which the board ignores.
 #[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Plane {
     /// For 2D, where later rows are higher on the screen. An entity faces its local +X.
     #[default]

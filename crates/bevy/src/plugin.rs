@@ -8,8 +8,8 @@ use bevy_time::Time;
 
 use crate::problem::Reported;
 use crate::{
-    Directions, Obstacle, Plane, Problem, RouteBudget, RouteRequest, Unit, Viewer, assets, board,
-    follow, pose, route,
+    Directions, Obstacle, Plane, Problem, RouteBudget, RouteRequest, RulesLoaded, Unit, Viewer,
+    assets, board, follow, pose, route,
 };
 
 /// Keeps a [`GameBoard`](crate::GameBoard) in step with the world. Add it after Bevy's own plugins.
@@ -25,6 +25,7 @@ pub struct DefiladePlugin {
 
 /// The steps of a tick, which run in this order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum DefiladeSystems {
     /// Builds or reloads the board, if its rules have arrived or changed.
     Load,
@@ -73,6 +74,7 @@ impl Plugin for DefiladePlugin {
             .init_resource::<RouteBudget>()
             .init_resource::<Reported>()
             .add_message::<Problem>()
+            .add_message::<RulesLoaded>()
             .register_type::<Plane>()
             .register_type::<Unit>()
             .register_type::<Viewer>()
@@ -84,7 +86,7 @@ impl Plugin for DefiladePlugin {
             .add_systems(
                 self.schedule,
                 (
-                    assets::apply_rules.in_set(Load),
+                    (assets::report_unreadable_rules, assets::apply_rules).chain().in_set(Load),
                     (follow::forget_departed, follow::follow_changes).chain().in_set(Follow),
                     board::update_layers.in_set(Update),
                     route::answer_requests.in_set(Route),

@@ -97,7 +97,7 @@ impl Reporter<'_> {
         }
     }
 
-    pub(crate) fn of_board(&mut self, error: &ScenarioError) {
+    pub(crate) fn of_board(&mut self, error: &impl Display) {
         let problem = Problem { entity: None, message: error.to_string() };
         log::error!("{problem}");
         self.problems.write(problem);

@@ -23,6 +23,7 @@ pub(crate) use queue::{Routes, answer_requests};
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform, Directions)]
 #[doc(alias = "path", alias = "navigate")]
+#[non_exhaustive]
 pub struct RouteRequest {
     /// The name of a `path` or `flanking-route` query in the rules.
     pub question: Cow<'static, str>,
@@ -34,6 +35,7 @@ pub struct RouteRequest {
 /// Where a [`RouteRequest`] goes.
 #[derive(MapEntities, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum RouteGoal {
     /// Wherever the question says.
     #[default]

@@ -9,7 +9,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::Vec3;
 use bevy_utils::Parallel;
 use defilade::grid::Topology;
-use defilade_scenario::{Answer, Asker, Board, ScenarioError, Scratch};
+use defilade_scenario::{Answer, Asker, Board, Scratch};
 
 use crate::{GameBoard, Plane};
 
@@ -31,7 +31,9 @@ pub struct Tactics<'w, 's> {
 impl Tactics<'_, '_> {
     /// The centre of the cell that a question chooses for a [`Unit`](crate::Unit), at height 0.
     pub fn best(&self, question: &str, unit: Entity) -> Option<Vec3> {
-        Some(self.center_of(self.ask(question, unit)?.spot()?.at))
+        let answer = self.ask(question, unit)?;
+        let spots = answer.spots().ok_or_else(|| format!("{question:?} does not choose a cell"));
+        Some(self.center_of(self.or_log(question, spots)?.first()?.at))
     }
 
     /// Answers a question for a [`Unit`](crate::Unit), whose own influence is left out.
@@ -41,7 +43,7 @@ impl Tactics<'_, '_> {
 
     /// Like [`ask`](Self::ask), about a target. `None` if that is off the map.
     pub fn ask_about(&self, question: &str, unit: Entity, target: Vec3) -> Option<Answer> {
-        self.ask_as(question, self.asker(unit)?.with_target(self.cell_at(target)?))
+        self.ask_as(question, self.asker(unit)?.with_target(self.position_at(target)?))
     }
 
     /// Answers a question for any [`Asker`], such as a cell.
@@ -62,7 +64,7 @@ impl Tactics<'_, '_> {
     }
 
     /// The position of the cell under a point, if that is on the map.
-    pub fn cell_at(&self, point: Vec3) -> Option<[i32; 2]> {
+    pub fn position_at(&self, point: Vec3) -> Option<[i32; 2]> {
         self.board.terrain().grid().position_at(self.plane.to_board(point))
     }
 
@@ -76,8 +78,12 @@ impl Tactics<'_, '_> {
         &self.board
     }
 
-    pub(crate) fn or_log<V>(&self, name: &str, outcome: Result<V, ScenarioError>) -> Option<V> {
-        let log_once = |error: &ScenarioError| {
+    pub(crate) fn or_log<V, E: fmt::Display>(
+        &self,
+        name: &str,
+        outcome: Result<V, E>,
+    ) -> Option<V> {
+        let log_once = |error: &E| {
             if self.logged.lock().is_ok_and(|mut logged| logged.insert(name.into())) {
                 log::error!("{error}");
             }

@@ -11,5 +11,5 @@ mod both {
 use both::{
     Answer, Asker, Board, BoardRules, DefiladePlugin, DefiladeSystems, Directions, GameBoard, Grid,
     Obstacle, ObstacleKind, Overlay, Plane, Problem, RouteBudget, RouteRequest, RouteStatus, Rules,
-    Tactics, Terrain, Tile, Unit, Viewer,
+    RulesLoaded, Tactics, Terrain, Tile, Unit, Viewer,
 };

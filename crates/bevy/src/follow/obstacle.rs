@@ -25,6 +25,7 @@ use crate::problem::{Culprit, Fault};
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform)]
 #[doc(alias = "wall", alias = "collider")]
+#[non_exhaustive]
 pub struct Obstacle {
     /// Its outline, in world units.
     pub shape: ObstacleShape,

@@ -21,12 +21,14 @@ use crate::problem::Fault;
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform)]
 #[doc(alias = "source", alias = "agent")]
+#[non_exhaustive]
 pub struct Unit {
     /// The name of a `[kinds.NAME]` table in the rules.
     pub kind: Cow<'static, str>,
     /// A name from the rules' `[factions]`. Stock layers need one.
     pub faction: Option<Cow<'static, str>>,
-    /// Multiplies its strength in every layer, as by the share of its health that is left.
+    /// The share of its health that is left, or any other factor. It multiplies its kind's `health`,
+    /// and its strength in each layer where the kind does not say `scaled = false`.
     pub strength: f32,
     /// How it is seen to move, in world units a second, for a fog layer's dead reckoning.
     pub velocity: Vec3,
@@ -48,6 +50,12 @@ impl Unit {
     #[must_use]
     pub fn with_strength(self, strength: f32) -> Self {
         Self { strength, ..self }
+    }
+
+    /// Sets its [`velocity`](Self::velocity).
+    #[must_use]
+    pub fn with_velocity(self, velocity: Vec3) -> Self {
+        Self { velocity, ..self }
     }
 }
 

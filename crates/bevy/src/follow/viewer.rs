@@ -22,6 +22,7 @@ use crate::problem::{Culprit, Fault};
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform)]
+#[non_exhaustive]
 pub struct Viewer {
     /// The name of a `visibility` layer in the rules.
     pub layer: Cow<'static, str>,

@@ -109,7 +109,7 @@ fn rules_and_their_map_reload_under_the_entities() {
     let mut studio = Studio::running();
     let stronger = RULES
         .replace("strength = 8", "strength = 3")
-        .replace("'visibility'", "'visibility'\nlayers.eyes.shared = false");
+        .replace("'visibility'", "'visibility'\nlayers.eyes.shared_sight = false");
     studio.save("ai/rules.toml", format!("{MAP}{stronger}"));
     assert_eq!(studio.look(), (3.0, 1.0, vec![[4, 0], [6, 0]]));
     studio.save("maps/yard.txt", "....5..#.");
@@ -141,10 +141,33 @@ fn a_bad_file_is_reported_once_and_the_old_one_runs_on() {
         assert_eq!(studio.look(), before);
     }
     studio.save("ai/rules.toml", b"# caf\xe9");
+    assert!(studio.only_problem().contains("not UTF-8"));
     assert_eq!(studio.look(), before);
     fs::write(studio.folder.path().join("maps/yard.txt"), "..#.....").unwrap();
     studio.save("ai/rules.toml", &good);
     assert_eq!(studio.game.walls(), [[2, 0], [4, 0]]);
+}
+
+#[test]
+fn a_missing_file_is_reported_once() {
+    let mut studio = Studio::new(&[]);
+    studio.load();
+    assert!(studio.only_problem().contains("rules.toml"));
+}
+
+#[test]
+fn the_game_is_told_of_each_load_that_the_board_accepts() {
+    let mut studio = Studio::running();
+    let take = |studio: &mut Studio| -> Vec<_> {
+        let mut messages = studio.game.0.world_mut().resource_mut::<Messages<RulesLoaded>>();
+        messages.drain().map(|it| it.is_reload).collect()
+    };
+    assert_eq!(take(&mut studio), [false]);
+    studio.save("ai/rules.toml", "map.rows = 3");
+    assert!(take(&mut studio).is_empty());
+    studio.save("ai/rules.toml", format!("{MAP}{RULES}"));
+    studio.game.tick();
+    assert_eq!(take(&mut studio), [true]);
 }
 
 #[test]

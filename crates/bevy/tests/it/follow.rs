@@ -89,7 +89,7 @@ fn a_cone_points_where_its_entity_does_in_each_plane_and_layout() {
             let [from, to] = [[8, 8], target].map(|at| match (grid.center_of(at), plane) {
                 ([x, y], Plane::XY) => Vec3::new(x, y, 7.0),
                 ([x, y], Plane::XNegY) => Vec3::new(x, -y, 7.0),
-                ([x, y], Plane::XZ) => Vec3::new(x, 7.0, y),
+                ([x, y], _) => Vec3::new(x, 7.0, y),
             });
             let pose = Transform::from_translation(from);
             let pose = match plane {

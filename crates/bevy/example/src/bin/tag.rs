@@ -68,10 +68,10 @@ fn prowl(
         axis(KeyCode::ArrowDown, KeyCode::ArrowUp),
     );
     let step = heading.normalize_or_zero() * WOLF_SPEED * time.delta_secs();
-    let here = tactics.cell_at(wolf.translation);
+    let here = tactics.position_at(wolf.translation);
     // One axis at a time, so that it slides along walls. It may leave a crate that it stands on.
     for step in [Vec3::X * step.x, Vec3::Y * step.y] {
-        let there = tactics.cell_at(wolf.translation + step);
+        let there = tactics.position_at(wolf.translation + step);
         if there == here
             || there.is_some_and(|at| tactics.board().terrain().is_open(at, Class::WALKING))
         {
