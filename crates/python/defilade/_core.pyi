@@ -16,7 +16,7 @@ _Building = tuple[Cell, tuple[int, int], Point]
 __all__ = [
     "VERSION",
     "Board",
-    "Bodies",
+    "BodyIndex",
     "Flow",
     "Heat",
     "Regions",
@@ -32,15 +32,12 @@ __all__ = [
     "focus_fire",
     "forecast",
     "formation",
-    "openings",
     "remove",
     "run",
     "scouting_spot",
-    "set_edge",
-    "set_portal",
-    "set_toll",
+    "set_link",
+    "set_thin_wall",
     "spots",
-    "spotter_places",
     "sync",
     "threat",
     "to_toml",
@@ -95,9 +92,10 @@ def spots(board: Board, asking: object) -> tuple[Cells, Floats, Floats]: ...
 def explain(board: Board, asking: object, at: Cell) -> str: ...
 def costs(board: Board, class_: str) -> Floats: ...
 def edit(board: Board, cells: Cells, changes: object) -> None: ...
-def set_edge(board: Board, a: Cell, b: Cell, like: str) -> None: ...
-def set_portal(board: Board, ends: tuple[Cell, Cell], cost: float, class_: str | None) -> None: ...
-def set_toll(board: Board, ends: tuple[Cell, Cell], cost: float, class_: str | None) -> None: ...
+def set_thin_wall(board: Board, a: Cell, b: Cell, like: str) -> None: ...
+def set_link(
+    board: Board, is_portal: bool, ends: tuple[Cell, Cell], cost: float, class_: str | None
+) -> None: ...
 
 @final
 class Flow:
@@ -135,9 +133,9 @@ def formation(
 ) -> Floats: ...
 
 @final
-class Bodies:
-    def __new__(cls, points: Floats, radii: Floats) -> Bodies: ...
-    def within(self, point: Position, radius: float, distance: float) -> _Indices: ...
+class BodyIndex:
+    def __new__(cls, points: Floats, radii: Floats) -> BodyIndex: ...
+    def within(self, point: Position, radius: float, range: float) -> _Indices: ...
     def nearest(self, point: Position, radius: float, count: int) -> _Indices: ...
 
 @final
@@ -155,15 +153,11 @@ def best_site(
     scores: Floats,
     size: tuple[int, int],
     buildable: Mask | None,
-    coverage: float | None,
+    range: float | None,
 ) -> tuple[_Building, float] | None: ...
 def wall_off(
     board: Board, request: object, buildable: Mask | None
 ) -> tuple[list[_Building], Cell | None] | None: ...
-def openings(
-    board: Board, obstacle: Cells, class_: str
-) -> list[tuple[tuple[Cell, Cell], float | None, float]]: ...
-def spotter_places(board: Board, sight: float, rise: int) -> list[_Spot]: ...
 def scouting_spot(
     board: Board, scout: object, worth: Floats, unseen_for: Floats
 ) -> _Spot | None: ...

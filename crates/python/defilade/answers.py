@@ -1,7 +1,7 @@
-"""What questions give back."""
+"""What questions give back. These records are not tuples, so that they can gain fields."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,11 @@ from defilade import _core, _places
 from defilade._arrays import Cell, Cells, Floats, Mask, Point, Position, Positions
 from defilade.regions import Regions
 
+Health = TypeVar("Health")
 
-class Unit(NamedTuple):
+
+@dataclass(frozen=True, slots=True)
+class Unit:
     """A unit as the board has it."""
 
     tag: int
@@ -24,7 +27,8 @@ class Unit(NamedTuple):
     velocity: Point
 
 
-class Spot(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Spot:
     """A chosen cell, with the point at its centre."""
 
     cell: Cell
@@ -103,21 +107,24 @@ class Impossible:
         return False
 
 
-class Total(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Total:
     """The sum of an area's scores, and how many cells have one."""
 
     sum: float
-    cells: int
+    count: int
 
 
-class LineOfFire(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class LineOfFire:
     """The two cells that a shot flies between, if there is a shot, and the target's cover."""
 
     line: tuple[Cell, Cell] | None
     cover: Literal["none", "half", "full"]
 
 
-class Building(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Building:
     """A rectangle of cells: the one with the least x and y, its size, and its middle."""
 
     cell: Cell
@@ -125,26 +132,81 @@ class Building(NamedTuple):
     center: Point
 
 
-class Site(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Site:
     """Where to build, and what the place scores."""
 
     building: Building
     score: float
 
 
-class Wall(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Wall:
     """Buildings that close a passage, and the gap if one was asked for."""
 
     buildings: list[Building]
     gap: Cell | None
 
 
-class Opening(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Opening:
     """The cost between two sides of an obstacle now, if there is a way, and with it gone."""
 
     ends: tuple[Cell, Cell]
     before: float | None
     after: float
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast(Generic[Health]):
+    """How a fight is expected to end.
+
+    Attributes:
+        winner: The only side with anyone left, if there is one.
+        margin: The share of our health that is left, less theirs: from -1 to 1.
+        seconds: How long the fight lasts.
+        ours: The health that each of our fighters has left. `army.forecast` gives an array, and a
+            board a dict by tag.
+        theirs: The same for theirs.
+    """
+
+    winner: Literal["ours", "theirs"] | None
+    margin: float
+    seconds: float
+    ours: Health
+    theirs: Health
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    """What one shooter fires at.
+
+    Attributes:
+        target: Its index among the targets of `army.focus_fire`, or its tag on a board.
+        weapon: The index of the shooter's weapon.
+        damage: What the shot takes from the target, after armour.
+    """
+
+    target: int
+    weapon: int
+    damage: float
+
+
+@dataclass(frozen=True, slots=True)
+class Squad:
+    """Units that stand together.
+
+    Attributes:
+        id: `army.Squads` keeps it from frame to frame. A board numbers each answer afresh.
+        members: The tags of its units, in ascending order.
+        point: The mean of their points.
+        radius: That of the disc round `point` which holds all their bodies.
+    """
+
+    id: int
+    members: list[int]
+    point: Point
+    radius: float
 
 
 class Flow:
@@ -170,6 +232,10 @@ def _wall(buildings: list[Any], gap: Cell | None) -> Wall:
     return Wall([Building(*it) for it in buildings], gap)
 
 
+def _site(found: tuple[Any, float] | None) -> Site | None:
+    return found and Site(Building(*found[0]), found[1])
+
+
 _CLASSES: dict[str, Any] = {
     "spot": Spot,
     "spots": Spots,
@@ -177,6 +243,7 @@ _CLASSES: dict[str, Any] = {
     "moves": Moves,
     "wall": _wall,
     "total": Total,
+    "forecast": Forecast,
     "line-of-fire": LineOfFire,
 }
 
@@ -192,5 +259,13 @@ def _named(board: _core.Board, kind: str, fields: Any) -> Any:
             return Flow(board, fields)
         case "regions":
             return Regions(board, fields)
+        case "site":
+            return _site(fields)
+        case "openings":
+            return [Opening(*it) for it in fields]
+        case "squads":
+            return [Squad(*it) for it in fields]
+        case "shots":
+            return {tag: Shot(*it) for tag, it in fields.items()}
         case _:
             return _CLASSES[kind](*fields)

@@ -137,14 +137,15 @@ class Board:
             kinds: Names from the rules' `kinds`.
             positions: Where they stand.
             factions: Names from the rules' `factions`.
-            strengths: What multiplies each unit's strength in every layer.
+            strengths: The share of each unit's health that is left, or any other factor. It
+                multiplies its kind's `health`, and its strength in each `scaled` layer.
             facings: Where their cones point, in degrees from the x axis toward the y axis.
             velocities: In world units a second, for a fog layer's dead reckoning.
             elapsed: The seconds of game time since the last call.
 
         Raises:
-            InputError: If a column is wrong, a unit is off the map or a tag is repeated. Nothing
-                changes then. Also if a layer refuses a unit's strength: only that unit is left out.
+            InputError: If a column is wrong, a unit is off the map, a tag is repeated or a cell
+                would overflow. Nothing changes then.
         """
         ids, at = _arrays.tags(tags), _arrays.pairs("positions", positions)
         count, are_points = len(ids), at.dtype.kind == "f"
@@ -396,26 +397,26 @@ class Board:
             tiles = _tiles(self.shape, passable, cost, costs, opacity, height).within(chosen)
         _core.edit(self._core, cells, tiles)
 
-    def set_edge(
+    def set_thin_wall(
         self,
         one: Position,
         other: Position,
         like: Literal["wall", "door", "open-door", "window", "low-wall", "none"] = "wall",
     ) -> None:
         """Puts a thin wall, door or window between two neighbouring cells."""
-        _core.set_edge(self._core, *self._ends(one, other), like)
+        _core.set_thin_wall(self._core, *self._ends(one, other), like)
 
     def set_portal(
         self, start: Position, end: Position, cost: float, *, class_: str | None = None
     ) -> None:
         """Opens a one-way portal for a class, or for all. An infinite cost closes it."""
-        _core.set_portal(self._core, self._ends(start, end), cost, class_)
+        _core.set_link(self._core, True, self._ends(start, end), cost, class_)
 
     def set_toll(
         self, start: Position, end: Position, cost: float, *, class_: str | None = None
     ) -> None:
         """Adds to the cost of one step for a class, or for all. Infinity bars the step."""
-        _core.set_toll(self._core, self._ends(start, end), cost, class_)
+        _core.set_link(self._core, False, self._ends(start, end), cost, class_)
 
     def _ends(self, start: Position, end: Position) -> tuple[Cell, Cell]:
         return _places.cell(self._core, "start", start), _places.cell(self._core, "end", end)

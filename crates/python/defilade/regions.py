@@ -1,7 +1,6 @@
 """A map's regions, and the chokes and ramps between them."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +19,8 @@ class Region:
     height: int
 
 
-class Ramp(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Ramp:
     """Where a climb ends and starts, and the regions above and below it."""
 
     top: Cell

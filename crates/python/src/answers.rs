@@ -1,6 +1,8 @@
 //! The board's answers, in the forms that `defilade.answers` names.
 
-use defilade::army::Wall;
+use std::collections::BTreeMap;
+
+use defilade::army::{Side, Squad, Wall};
 use defilade::prelude::*;
 use defilade_scenario::Answer;
 use pyo3::prelude::*;
@@ -11,6 +13,8 @@ use crate::regions::Regions;
 
 pub(crate) type SpotFields = ((i32, i32), (f32, f32), f32);
 pub(crate) type BuildingFields = ((i32, i32), (u32, u32), (f32, f32));
+pub(crate) type SquadFields = (u64, Vec<u64>, (f32, f32), f32);
+type Ends = ((i32, i32), (i32, i32));
 pub(crate) type WallFields = (Vec<BuildingFields>, Option<(i32, i32)>);
 
 /// An answer that is ready to become Python's, so that little is left to do under the GIL.
@@ -29,9 +33,15 @@ pub(crate) enum Reply {
     Counts(Vec<usize>),
     Total(f64, usize),
     Gradient(Option<(f32, f32)>),
-    Shot(Option<((i32, i32), (i32, i32))>, String),
+    LineOfFire(Option<Ends>, String),
     Sees(bool),
-    Impossible(&'static str),
+    Site(Option<(BuildingFields, f32)>),
+    Openings(Vec<(Ends, Option<f32>, f32)>),
+    Forecast(Option<&'static str>, f32, f32, BTreeMap<u64, f32>, BTreeMap<u64, f32>),
+    Shots(BTreeMap<u64, (u64, usize, f32)>),
+    Places(BTreeMap<u64, (f32, f32)>),
+    Squads(Vec<SquadFields>),
+    Impossible(String),
 }
 
 pub(crate) fn spot(spot: Spot, grid: &Grid) -> SpotFields {
@@ -45,6 +55,14 @@ pub(crate) fn building(building: defilade::army::Building, grid: &Grid) -> Build
 
 pub(crate) fn wall(wall: &Wall, grid: &Grid) -> WallFields {
     (wall.buildings.iter().map(|&it| building(it, grid)).collect(), wall.gap.map(tuple))
+}
+
+pub(crate) fn squad(squad: &Squad) -> SquadFields {
+    (squad.id, squad.members.clone(), tuple(squad.body.point), squad.body.radius)
+}
+
+pub(crate) fn side(side: Side) -> &'static str {
+    if side == Side::Ours { "ours" } else { "theirs" }
 }
 
 impl Reply {
@@ -88,14 +106,34 @@ impl Reply {
             Answer::Wall(found) => ("wall", Self::Wall(wall(&found, grid))),
             Answer::Lines(lines) => ("plain", Self::Lines(lines.into_iter().map(Pairs).collect())),
             Answer::Counts(counts) => ("plain", Self::Counts(counts)),
-            Answer::Total { sum, cells } => ("total", Self::Total(sum, cells)),
+            Answer::Total { sum, count, .. } => ("total", Self::Total(sum, count)),
             Answer::Gradient(uphill) => ("plain", Self::Gradient(uphill.map(tuple))),
-            Answer::Shot { line, cover } => {
+            Answer::LineOfFire { line, cover, .. } => {
                 let line = line.map(|ends| tuple(ends.map(tuple)));
-                ("line-of-fire", Self::Shot(line, format!("{cover:?}").to_lowercase()))
+                ("line-of-fire", Self::LineOfFire(line, format!("{cover:?}").to_lowercase()))
             }
             Answer::Sees(sees) => ("plain", Self::Sees(sees)),
-            Answer::Impossible(reason) => ("impossible", Self::Impossible(reason)),
+            Answer::Site(site) => {
+                ("site", Self::Site(site.map(|(it, score)| (building(it, grid), score))))
+            }
+            Answer::Openings(all) => {
+                let all = all.iter().map(|it| (tuple(it.ends.map(tuple)), it.before, it.after));
+                ("openings", Self::Openings(all.collect()))
+            }
+            Answer::Forecast { winner, margin, seconds, ours, theirs, .. } => {
+                let [ours, theirs] = [ours, theirs].map(BTreeMap::from_iter);
+                ("forecast", Self::Forecast(winner.map(side), margin, seconds, ours, theirs))
+            }
+            Answer::Shots(all) => {
+                let all = all.iter().map(|it| (it.unit, (it.target, it.weapon, it.damage)));
+                ("shots", Self::Shots(all.collect()))
+            }
+            Answer::Places(all) => {
+                let all = all.into_iter().map(|(tag, point)| (tag, tuple(point)));
+                ("plain", Self::Places(all.collect()))
+            }
+            Answer::Squads(all) => ("squads", Self::Squads(all.iter().map(squad).collect())),
+            Answer::Impossible(reason) => ("impossible", Self::Impossible(reason.to_string())),
             _ => return Err(input("this kind of question cannot be asked from Python")),
         })
     }

@@ -2,11 +2,12 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use defilade::army::{self, Assigner, Body, BodyIndex, Side};
+use defilade::army::{self, Assigner, Body};
 use defilade::prelude::*;
 use pyo3::prelude::*;
 
-use crate::arrays::{Column, Pairs, Point, tuple};
+use crate::answers::{SquadFields, side, squad};
+use crate::arrays::{Column, Pairs, Point};
 use crate::errors::input;
 use crate::ground::class_among;
 
@@ -106,8 +107,7 @@ pub(crate) fn forecast(
 ) -> PyResult<ForecastFields> {
     let it =
         py.detach(|| army::forecast(&typed(&ours), &typed(&theirs), seconds)).map_err(input)?;
-    let winner = it.winner.map(|side| if side == Side::Ours { "ours" } else { "theirs" });
-    Ok((winner, it.margin, it.seconds, Column(it.ours), Column(it.theirs)))
+    Ok((it.winner.map(side), it.margin, it.seconds, Column(it.ours), Column(it.theirs)))
 }
 
 #[pyfunction]
@@ -158,25 +158,23 @@ fn positions(list: Vec<usize>) -> Column<i64> {
 }
 
 #[pyclass(frozen, module = "defilade._core")]
-pub(crate) struct Bodies(BodyIndex);
+pub(crate) struct BodyIndex(army::BodyIndex);
 
 #[pymethods]
-impl Bodies {
+impl BodyIndex {
     #[new]
     fn new(py: Python<'_>, points: Pairs<f32>, radii: Column<f32>) -> PyResult<Self> {
-        py.detach(|| BodyIndex::new(bodies(&points, &radii))).map(Self).map_err(input)
+        py.detach(|| army::BodyIndex::new(bodies(&points, &radii))).map(Self).map_err(input)
     }
 
-    fn within(&self, point: Point, radius: f32, distance: f32) -> PyResult<Column<i64>> {
-        self.0.within(Body::new(point, radius), distance).map(positions).map_err(input)
+    fn within(&self, point: Point, radius: f32, range: f32) -> PyResult<Column<i64>> {
+        self.0.within(Body::new(point, radius), range).map(positions).map_err(input)
     }
 
     fn nearest(&self, point: Point, radius: f32, count: usize) -> PyResult<Column<i64>> {
         self.0.nearest(Body::new(point, radius), count).map(positions).map_err(input)
     }
 }
-
-type SquadFields = (u64, Vec<u64>, (f32, f32), f32);
 
 #[pyclass(frozen, module = "defilade._core")]
 pub(crate) struct Squads(Mutex<army::Squads>);
@@ -204,11 +202,7 @@ impl Squads {
     ) -> PyResult<Vec<SquadFields>> {
         py.detach(|| {
             let units: Vec<_> = tags.0.into_iter().zip(bodies(&points, &radii)).collect();
-            let mut squads = self.lock();
-            let all = squads.update(&units).map_err(input)?.iter();
-            Ok(all
-                .map(|it| (it.id, it.members.clone(), tuple(it.body.point), it.body.radius))
-                .collect())
+            Ok(self.lock().update(&units).map_err(input)?.iter().map(squad).collect())
         })
     }
 

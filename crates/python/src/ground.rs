@@ -21,7 +21,7 @@ const WRAPS: [(&str, Wrap); 4] =
     [("none", Wrap::None), ("x", Wrap::X), ("y", Wrap::Y), ("both", Wrap::Both)];
 const CORNERS: [(&str, Corners); 3] =
     [("none", Corners::BothOpen), ("one", Corners::OneOpen), ("both", Corners::Ignore)];
-const EDGES: [(&str, ThinWall); 6] = [
+const THIN_WALLS: [(&str, ThinWall); 6] = [
     ("wall", ThinWall::SOLID),
     ("door", ThinWall::DOOR),
     ("open-door", ThinWall::OPEN_DOOR),
@@ -133,48 +133,36 @@ pub(crate) fn costs(py: Python<'_>, board: &Board, class_: &str) -> PyResult<Row
 }
 
 #[pyfunction]
-pub(crate) fn set_edge(
+pub(crate) fn set_thin_wall(
     py: Python<'_>,
     board: &Board,
     a: Cell,
     b: Cell,
     like: &str,
 ) -> PyResult<()> {
-    let wall = named("edge", like, &EDGES)?;
+    let wall = named("thin wall", like, &THIN_WALLS)?;
     board.write(py, |board| board.terrain_mut().set_thin_wall(a, b, wall)).map_err(input)
 }
 
+/// Sets a portal or a toll, for one class or for all.
 #[pyfunction]
-pub(crate) fn set_portal(
+pub(crate) fn set_link(
     py: Python<'_>,
     board: &Board,
+    is_portal: bool,
     ends: [Cell; 2],
     cost: f32,
     class_: Option<&str>,
 ) -> PyResult<()> {
     let [from, to] = ends;
     board.write(py, |board| {
-        match class_.map(|name| class(board, name)).transpose()? {
-            Some(class) => board.terrain_mut().set_portal_for(from, to, class, cost),
-            None => board.terrain_mut().set_portal(from, to, cost),
-        }
-        .map_err(input)
-    })
-}
-
-#[pyfunction]
-pub(crate) fn set_toll(
-    py: Python<'_>,
-    board: &Board,
-    ends: [Cell; 2],
-    cost: f32,
-    class_: Option<&str>,
-) -> PyResult<()> {
-    let [from, to] = ends;
-    board.write(py, |board| {
-        match class_.map(|name| class(board, name)).transpose()? {
-            Some(class) => board.terrain_mut().set_toll_for(from, to, class, cost),
-            None => board.terrain_mut().set_toll(from, to, cost),
+        let class = class_.map(|name| class(board, name)).transpose()?;
+        let terrain = board.terrain_mut();
+        match (is_portal, class) {
+            (true, Some(class)) => terrain.set_portal_for(from, to, class, cost),
+            (true, None) => terrain.set_portal(from, to, cost),
+            (false, Some(class)) => terrain.set_toll_for(from, to, class, cost),
+            (false, None) => terrain.set_toll(from, to, cost),
         }
         .map_err(input)
     })

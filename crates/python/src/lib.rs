@@ -25,12 +25,12 @@ mod _core {
     use crate::answers::Flow;
     #[pymodule_export]
     use crate::army::{
-        Bodies, Squads, assign, assign_nearest, focus_fire, forecast, threat, weapon_against,
+        BodyIndex, Squads, assign, assign_nearest, focus_fire, forecast, threat, weapon_against,
     };
     #[pymodule_export]
     use crate::board::Board;
     #[pymodule_export]
-    use crate::ground::{costs, edit, set_edge, set_portal, set_toll};
+    use crate::ground::{costs, edit, set_link, set_thin_wall};
     #[pymodule_export]
     use crate::heat::Heat;
     #[pymodule_export]
@@ -40,7 +40,7 @@ mod _core {
     #[pymodule_export]
     use crate::rules::{Rules, run, to_toml};
     #[pymodule_export]
-    use crate::sites::{best_site, formation, openings, scouting_spot, spotter_places, wall_off};
+    use crate::sites::{best_site, formation, scouting_spot, wall_off};
     #[pymodule_export]
     use crate::units::{remove, sync, units};
 

@@ -93,7 +93,7 @@ pub(crate) fn spots(
     asking: Asking,
 ) -> PyResult<(Pairs<i32>, Pairs<f32>, Column<f32>)> {
     asking.answer(py, board, |answers, grid| {
-        if !answers.iter().all(|it| matches!(it, Answer::Spot(_) | Answer::Spots(_))) {
+        if answers.iter().any(|it| it.spots().is_none()) {
             return Err(input("the question does not choose a spot"));
         }
         let spots = || answers.iter().map(Answer::spot);

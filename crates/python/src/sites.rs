@@ -1,15 +1,13 @@
 //! The army's decisions that need the ground: where to build, wall, scout and stand.
 
-use defilade::army::{self, Body, Buildable, Formation, Scouting, WallOff};
+use defilade::army::{Body, Buildable, Formation, Scouting, WallOff};
 use defilade::prelude::*;
 use pyo3::prelude::*;
 
 use crate::answers::{self, BuildingFields, SpotFields, WallFields};
-use crate::arrays::{Cell, Column, Pairs, Point, tuple};
+use crate::arrays::{Cell, Column, Pairs, Point};
 use crate::board::{Board, class};
 use crate::errors::input;
-
-type Pair = (i32, i32);
 
 fn ground(mask: Option<&Column<bool>>, grid: &Grid) -> PyResult<Buildable> {
     Ok(match mask {
@@ -25,7 +23,7 @@ pub(crate) fn best_site(
     scores: Column<f32>,
     size: [u32; 2],
     buildable: Option<Column<bool>>,
-    coverage: Option<f32>,
+    range: Option<f32>,
 ) -> PyResult<Option<(BuildingFields, f32)>> {
     board.read(py, |board| {
         let (terrain, grid) = (board.terrain(), board.terrain().grid());
@@ -34,7 +32,7 @@ pub(crate) fn best_site(
         // A turret covers what stands on closed cells too, such as other buildings.
         let scores = Recipe::of(layer).scores(&stack, &Area::map(terrain).with_walls());
         let site = ground(buildable.as_ref(), grid)?
-            .best_site(terrain, &scores.map_err(input)?, size, coverage)
+            .best_site(terrain, &scores.map_err(input)?, size, range)
             .map_err(input)?;
         Ok(site.map(|(building, score)| (answers::building(building, grid), score)))
     })
@@ -65,39 +63,6 @@ pub(crate) fn wall_off(
         let wall = (request.with_class(class(board, &class_)?))
             .find(terrain, &ground(buildable.as_ref(), grid)?);
         Ok(wall.map_err(input)?.map(|wall| answers::wall(&wall, grid)))
-    })
-}
-
-type OpeningFields = ((Pair, Pair), Option<f32>, f32);
-
-#[pyfunction]
-pub(crate) fn openings(
-    py: Python<'_>,
-    board: &Board,
-    obstacle: Pairs<i32>,
-    class_: &str,
-) -> PyResult<Vec<OpeningFields>> {
-    board.read(py, |board| {
-        let all = army::openings(board.terrain(), class(board, class_)?, &obstacle.0);
-        let all = all.map_err(input)?.into_iter();
-        Ok(all.map(|it| (tuple(it.ends.map(tuple)), it.before, it.after)).collect())
-    })
-}
-
-/// The score of each is how many cells it overlooks.
-#[pyfunction]
-pub(crate) fn spotter_places(
-    py: Python<'_>,
-    board: &Board,
-    sight: f32,
-    rise: u16,
-) -> PyResult<Vec<SpotFields>> {
-    board.read(py, |board| {
-        let all = army::spotter_places(board.terrain(), sight, rise).map_err(input)?.into_iter();
-        let grid = board.terrain().grid();
-        Ok(all
-            .map(|it| (tuple(it.at), tuple(grid.center_of(it.at)), it.overlooks as f32))
-            .collect())
     })
 }
 
@@ -136,7 +101,7 @@ pub(crate) fn scouting_spot(
 #[derive(FromPyObject)]
 pub(crate) enum Shape {
     Line { center: Point, facing: Point, width: f32 },
-    Arc { focus: Point, side: Point, radius: f32, degrees: f32 },
+    Arc { focus: Point, from_: Point, radius: f32, degrees: f32 },
     Ring { center: Point, radius: f32 },
 }
 
@@ -153,8 +118,8 @@ pub(crate) fn formation(
 ) -> PyResult<Pairs<f32>> {
     let formation = match shape {
         Shape::Line { center, facing, width } => Formation::Line { center, facing, width },
-        Shape::Arc { focus, side, radius, degrees } => {
-            Formation::Arc { focus, from: side, radius, degrees }
+        Shape::Arc { focus, from_, radius, degrees } => {
+            Formation::Arc { focus, from: from_, radius, degrees }
         }
         Shape::Ring { center, radius } => Formation::Ring { center, radius },
     };

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from defilade import Board, InputError, Question, Terrain, army
+from defilade import Board, Building, InputError, Question, Terrain, army
 from defilade.army import Fighter, Weapon
 from reference import distances
 
@@ -26,6 +26,35 @@ def test_a_forecast():
     assert army.forecast(marines(0, 9), marines(5, 5), seconds=0.1).winner is None
     with pytest.raises(InputError, match="health"):
         army.forecast([Fighter((0, 0), np.nan)], [])
+
+
+def test_a_board_gives_the_armys_answers_by_tag():
+    rules = """
+    factions.names = ["us", "them"]
+    [kinds.marine]
+    health = 45
+    speed = 3
+    body = 0.4
+    weapons = [{ damage = 6, cooldown = 0.6, range = 5 }]
+    """
+    board, ours, theirs = Board(rules, Terrain(np.ones((9, 20)))), marines(1, 9), marines(5, 2)
+    tags, sides = [*range(9), 70, 2**64 - 1], ["us"] * 9 + ["them"] * 2
+    board.sync(tags, "marine", [it.point for it in ours + theirs], factions=sides)
+
+    found, expected = board.ask(Question("forecast"), 0), army.forecast(ours, theirs)
+    assert (found.winner, found.margin) == ("ours", expected.margin)
+    assert found.ours == dict(enumerate(expected.ours))
+    assert found.theirs == {70: 0, 2**64 - 1: 0}
+    assert board.ask(Question("focus-fire"), 0) == {
+        tag: army.Shot(tags[9 + shot.target], 0, 6)
+        for tag, shot in enumerate(army.focus_fire(ours, theirs))
+    }
+    (squad,) = board.ask(Question("squads", join=1), 70)
+    assert (squad.members, squad.point) == (tags[9:], (5, 0.25))
+    ring = board.ask(Question("formation", shape={"ring": {"radius": 2}}), 70, target=(12, 4))
+    assert_allclose([np.hypot(*np.subtract(ring[it], (12.5, 4.5))) for it in tags[9:]], 2, 1e-5)
+    places = board.ask(Question("assign", weights={}, radius=3), 0)
+    assert (list(places), len(set(places.values()))) == (tags[:9], 9)
 
 
 def test_weapons_heed_class_armour_and_bonus():
@@ -58,7 +87,7 @@ def test_bodies_are_found_as_by_brute_force():
     random = np.random.default_rng(3)
     points, radii = random.uniform(0, 30, (80, 2)), random.uniform(0, 1, 80)
     gaps = np.hypot(*(points - 15).T) - radii - 0.5
-    bodies = army.Bodies(points, radii)
+    bodies = army.BodyIndex(points, radii)
     assert bodies.within((15, 15), 6, radius=0.5).tolist() == np.flatnonzero(gaps <= 6).tolist()
     assert bodies.nearest((15, 15), 5, radius=0.5).tolist() == gaps.argsort()[:5].tolist()
 
@@ -73,7 +102,7 @@ def test_pickled_squads_remember_who_was_together():
 def test_formations_and_assignments(board):
     line = army.formation(army.Line(center=(0, 0), facing=(0, 1), width=9), 3, 2)
     assert sorted(line.tolist()) == [[-2, 0], [0, 0], [2, 0]]
-    arc = army.formation(army.Arc(focus=(0, 0), side=(9, 0), radius=5), 4, 1)
+    arc = army.formation(army.Arc(focus=(0, 0), from_=(9, 0), radius=5), 4, 1)
     assert_allclose(np.hypot(*arc.T), 5, 1e-5)
     assert (arc[:, 0] > 0).all()
     assert_allclose(np.hypot(*army.formation(army.Ring((0, 0), 3), 5, 1).T), 3, 1e-5)
@@ -91,28 +120,32 @@ def test_formations_and_assignments(board):
 def test_a_site_and_a_wall(board):
     scores = -distances(board.shape, (16, 10))
     site = army.best_site(board, scores, (2, 4))
-    assert site.building == ((16, 8), (2, 4), (17, 10))
+    assert site.building == Building((16, 8), (2, 4), (17, 10))
     assert site.score == pytest.approx(scores[8:12, 16:18].sum())
     assert army.best_site(board, scores, 2, buildable=False) is None
+
+    board.paint("gold", scores)
+    assert board.ask(Question("building-site", weights={"gold": 1}, size=(2, 4))) == site
+    assert board.ask(Question("building-site", weights={}, size=2, buildable="gold")) is None
 
     assert army.wall_off(board, (0, 0), (29, 0), (15, 3), [2], buildable=False) is None
     wall = army.wall_off(board, (0, 0), (29, 0), (15, 3), [2, 3])
     written = Question("wall-off", inside=(0, 0), outside=(29, 0), near=(15, 3), buildings=[2, 3])
     assert board.ask(written) == wall
-    ((x, y), (width, height), _), *more = wall.buildings
+    (building,) = wall.buildings
+    (x, y), (width, height) = building.cell, building.size
     board.edit([(x + i, y + j) for i in range(width) for j in range(height)], passable=False)
-    assert not more
     assert not board.ask("way", 1, target=(29, 0))
 
 
 def test_openings_spotters_and_scouts(board):
-    (opening,) = army.openings(board, [(15, 18)])
+    (opening,) = board.ask(Question("openings", obstacle=[(15, 18)]))
     assert opening.after < 4 < 30 < opening.before
 
     pillar = np.zeros((9, 9), int)
     pillar[2, 6] = 10
-    places = army.spotter_places(Board("", Terrain(pillar == 0, height=pillar)), 1, 8)
-    assert places == [((6, 2), (6.5, 2.5), 4)]
+    high = Board("", Terrain(pillar == 0, height=pillar))
+    assert high.ask(Question("spotter-places", range=1, rise=8)).tolist() == [[6, 2]]
 
     worth = np.zeros(board.shape)
     worth[10, [6, 25]] = 9, 1

@@ -137,7 +137,7 @@ def test_edges_tolls_and_portals():
 
     board.set_toll((0, 0), (1, 0), 3)
     assert (cost(), cost("boat")) == (7, 11)
-    board.set_edge((2, 0), (3, 0), "window")
+    board.set_thin_wall((2, 0), (3, 0), "window")
     assert not cost()
     assert board.ask(Question("line-of-sight"), (0, 0), target=(4, 0)) is True
     board.set_portal((0, 0), (4, 0), 9, class_="boat")

@@ -75,7 +75,7 @@ def test_recipes(board):
     assert top.scores.tolist() == sorted(expected[expected > 0], reverse=True)[:3]
     assert_array_equal(expected[top.cells[:, 1], top.cells[:, 0]], top.scores)
     total = board.ask(Question("total", recipe=recipe))
-    assert total == (pytest.approx(np.nansum(expected)), np.isfinite(expected).sum())
+    assert total == defilade.Total(pytest.approx(np.nansum(expected)), np.isfinite(expected).sum())
     assert "gold" in board.explain(Question("best", recipe=recipe), None, (0, 0))
     x, y = board.ask(Question("gradient", weights=THREAT), (22, 4))
     assert x > abs(y)
@@ -85,8 +85,9 @@ def test_a_batch_gives_each_askers_own_answer(board):
     spots = board.spots("retreat", np.array([3, 1, 2], np.int16))
     singles = [board.ask("retreat", tag) for tag in (3, 1, 2)]
     assert board.ask_many("retreat", iter([3, 1, 2])) == singles
-    for column, values in zip(zip(*singles, strict=True), vars(spots).values(), strict=True):
-        assert_array_equal(column, values)
+    assert_array_equal(spots.cells, [it.cell for it in singles])
+    assert_array_equal(spots.points, [it.point for it in singles])
+    assert_array_equal(spots.scores, [it.score for it in singles])
     assert board.spots("retreat", []).points.shape == (0, 2)
 
     kite = Question("kiting-spot", threat="fire.red.enemy", weapon=5, walk=3)
@@ -125,7 +126,7 @@ def test_sight(board):
     assert board.sees([1, 2, 3], (5, 12)).tolist() == [True, True, False]
     assert board.sees([1, 2], (5, 12), sight=2).tolist() == [True, False]
     shot = board.ask(Question("line-of-fire", weapon=9), 1, target=(8, 10))
-    assert shot == (((5, 10), (8, 10)), "none")
+    assert shot == defilade.LineOfFire(((5, 10), (8, 10)), "none")
 
 
 def test_turns():
@@ -165,7 +166,7 @@ def test_a_question_follows_a_reload(board):
     board.reload(RULES.replace("radius = 6", "radius = 2"))
     assert board.ask(question, 1).cell == (5, 10)
     for radius in range(300):
-        assert board.ask(Question("total", weights=THREAT, radius=radius / 400), 1).cells == 1
+        assert board.ask(Question("total", weights=THREAT, radius=radius / 400), 1).count == 1
 
 
 def test_a_long_call_lets_other_threads_run():

@@ -63,7 +63,7 @@ REFUSALS = [
     (lambda b: b.edit([(0, 0), (0, 1)], cost=[2, 0]), InputError, "cost"),
     (lambda b: b.edit((0, 0), height=1.5), InputError, "whole numbers"),
     (lambda b: b.edit((0, 0), costs={"flyng": 1}), InputError, "`flying`"),
-    (lambda b: b.set_edge((0, 0), (2, 0)), InputError, "edge"),
+    (lambda b: b.set_thin_wall((0, 0), (2, 0)), InputError, "edge"),
     (lambda b: b.reload(RULES.replace("soldier", "knight")), RulesError, "`soldier`"),
     (lambda b: Terrain(np.ones(5)), InputError, r"\(rows, columns\)"),
     (lambda b: Terrain([["."]]), TypeError, "dtype"),
@@ -86,6 +86,16 @@ def test_a_refusal_changes_nothing(board, call, kind, message):
     with pytest.raises(kind, match=message):
         call(board)
     assert board.to_bytes() == before
+
+
+def test_a_frame_that_would_overflow_changes_nothing(board):
+    before = board.copy()
+    with pytest.raises(InputError, match="unit 9"):
+        sync(board, strengths=[1, 1e9])
+    assert (board.units(), board.time) == (before.units(), before.time)
+    for each in board, before:
+        each.update(1)
+    assert (board.layer("fire") == before.layer("fire")).all()
 
 
 def test_an_error_says_where_and_can_cross_processes():
@@ -161,16 +171,17 @@ def test_no_argument_makes_the_compiled_half_panic(board):
         (found.region_at, [at], {}),
         (found.chokes_along, [[at]], {}),
         (fight, [at, 5, 1, 1, 5, 0.5, 1], {}),
-        (lambda *it: army.Bodies(*it[:2]).nearest(*it[2:]), [[at], 1, at, 1], {}),
-        (army.Bodies([at]).within, [at, 1], {"radius": 1}),
+        (lambda *it: army.BodyIndex(*it[:2]).nearest(*it[2:]), [[at], 1, at, 1], {}),
+        (army.BodyIndex([at]).within, [at, 1], {"radius": 1}),
         (army.Squads().update, [[1], [at], 1], {}),
         (army.formation, [army.Ring(at, 2), 3, 1], {"board": board, "radius": 1}),
         (lambda *it: army.formation(army.Arc(*it), 3, 1, board=board), [at, to, 2, 90], {}),
         (army.assign, [[[1]], [at], 0], {}),
-        (army.best_site, [board, "gold", 2], {"buildable": True, "coverage": 2}),
+        (army.best_site, [board, "gold", 2], {"buildable": True, "range": 2}),
         (army.wall_off, [board, at, (29, 0), (15, 3), [2]], {"radius": 2}),
-        (army.openings, [board, [(15, 9)]], {}),
-        (army.spotter_places, [board, 3, 1], {}),
+        (written, ["openings"], {"obstacle": [(15, 9)]}),
+        (written, ["spotter-places"], {"range": 3, "rise": 1}),
+        (written, ["squads"], {"join": 3, "group": 1}),
         (army.scouting_spot, [board, at, 1, 1], {"sight": 2, "stale_after": 1, "travel_cost": 1}),
     ]
     for call, args, keywords in calls:

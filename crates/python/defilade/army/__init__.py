@@ -4,23 +4,23 @@ Fighters, bodies and formations are on a flat plane, in world units and seconds.
 the edge of one body to the edge of the other. The functions that take a board count in cells.
 """
 
-from defilade.army._fights import Fighter, Forecast, Shot, Weapon, focus_fire, forecast
+from defilade.answers import Forecast, Shot, Squad
+from defilade.army._fights import Fighter, Weapon, focus_fire, forecast
 from defilade.army._groups import (
     Arc,
-    Bodies,
+    BodyIndex,
     Line,
     Ring,
-    Squad,
     Squads,
     assign,
     assign_nearest,
     formation,
 )
-from defilade.army._sites import best_site, openings, scouting_spot, spotter_places, wall_off
+from defilade.army._sites import best_site, scouting_spot, wall_off
 
 __all__ = [
     "Arc",
-    "Bodies",
+    "BodyIndex",
     "Fighter",
     "Forecast",
     "Line",
@@ -35,8 +35,6 @@ __all__ = [
     "focus_fire",
     "forecast",
     "formation",
-    "openings",
     "scouting_spot",
-    "spotter_places",
     "wall_off",
 ]

@@ -4,10 +4,11 @@ import json
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from defilade import _arrays, _core
 from defilade._arrays import Floats, Position
+from defilade.answers import Forecast, Shot
 from defilade.errors import InputError
 
 _CLASSES = ("walking", "tracked", "flying", "3", "4", "5", "6", "7")
@@ -104,36 +105,9 @@ class Fighter:
         return None if index is None else self.weapons[index]
 
 
-@dataclass(frozen=True, eq=False)
-class Forecast:
-    """How a fight is expected to end.
-
-    Attributes:
-        winner: The only side with anyone left, if there is one.
-        margin: The share of our health that is left, less theirs: from -1 to 1.
-        seconds: How long the fight lasts.
-        ours: The health that each of our fighters has left.
-        theirs: The same for theirs.
-    """
-
-    winner: Literal["ours", "theirs"] | None
-    margin: float
-    seconds: float
-    ours: Floats
-    theirs: Floats
-
-
-class Shot(NamedTuple):
-    """The indices of a shooter's target and weapon, and the damage after armour."""
-
-    target: int
-    weapon: int
-    damage: float
-
-
 def forecast(
     ours: Iterable[Fighter], theirs: Iterable[Fighter], seconds: float = math.inf
-) -> Forecast:
+) -> Forecast[Floats]:
     """Estimates who wins if both sides attack now, and what is left after at most `seconds`.
 
     It knows nothing of walls, splash, healing, spells or kiting.

@@ -1,40 +1,32 @@
 """Who is near whom, who stands together, and who goes where."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from defilade import _arrays, _core
-from defilade._arrays import Floats, Point, Position, Positions
+from defilade._arrays import Floats, Position, Positions
+from defilade.answers import Squad
 from defilade.board import Board
 from defilade.errors import InputError
 
 
-class Bodies:
+class BodyIndex:
     """An index of discs, to find them by where they are. Answers are indices into `points`."""
 
     def __init__(self, points: Positions, radii: ArrayLike = 0.0) -> None:
         centers = _arrays.points("points", points)
-        self._index = _core.Bodies(centers, _arrays.floats("radii", radii, (len(centers),)))
+        self._index = _core.BodyIndex(centers, _arrays.floats("radii", radii, (len(centers),)))
 
-    def within(self, point: Position, distance: float, *, radius: float = 0.0) -> NDArray[np.int64]:
-        """Those whose edge is at most `distance` from that of a disc at `point`, in order."""
-        return self._index.within(point, radius, distance)
+    def within(self, point: Position, range: float, *, radius: float = 0.0) -> NDArray[np.int64]:
+        """Those whose edge is at most `range` from that of a disc at `point`, in order."""
+        return self._index.within(point, radius, range)
 
     def nearest(self, point: Position, count: int = 1, *, radius: float = 0.0) -> NDArray[np.int64]:
         """The `count` whose edges are nearest to that of a disc at `point`, the nearest first."""
         return self._index.nearest(point, radius, _arrays.whole("count", count))
-
-
-class Squad(NamedTuple):
-    """Units that stand together, with the disc that holds them. Its id lasts while it does."""
-
-    id: int
-    tags: list[int]
-    center: Point
-    radius: float
 
 
 class Squads:
@@ -60,7 +52,8 @@ class Squads:
         self._core = _core.Squads.from_json(state)
 
 
-class Line(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Line:
     """Straight ranks of at most `width`, with a point straight ahead that they are `facing`."""
 
     center: Position
@@ -68,16 +61,18 @@ class Line(NamedTuple):
     width: float
 
 
-class Arc(NamedTuple):
-    """A concave at `radius` from a `focus`, on the `side` where a point lies."""
+@dataclass(frozen=True, slots=True)
+class Arc:
+    """A concave at `radius` from a `focus`, on the side where the point `from_` lies."""
 
     focus: Position
-    side: Position
+    from_: Position
     radius: float
     degrees: float = 120.0
 
 
-class Ring(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Ring:
     """A circle, with further ranks outside it."""
 
     center: Position

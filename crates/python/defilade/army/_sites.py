@@ -1,4 +1,4 @@
-"""Where to build, wall off, watch and scout."""
+"""Where to build, wall off and scout, by arrays of the game's own."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeAlias
 from numpy.typing import ArrayLike
 
 from defilade import _arrays, _core, _places
-from defilade._arrays import Cell, Floats, Mask, Position, Positions
-from defilade.answers import Building, Opening, Site, Spot, Wall, _wall
+from defilade._arrays import Cell, Floats, Mask, Position
+from defilade.answers import Site, Spot, Wall, _site, _wall
 from defilade.board import Board, Weights
 
 Size: TypeAlias = int | Sequence[int]
@@ -52,7 +52,7 @@ def best_site(
     size: Size,
     *,
     buildable: ArrayLike | None = None,
-    coverage: float | None = None,
+    range: float | None = None,
 ) -> Site | None:
     """The best place for a building, or `None` if it fits nowhere.
 
@@ -61,12 +61,11 @@ def best_site(
         scores: A layer, or an array over the map in which NaN rules a cell out.
         size: A side, or a width and a height.
         buildable: An array over the map that is false where nothing may be built.
-        coverage: A site scores the sum within this distance of its middle, as a turret would. By
+        range: A site scores the sum within this distance of its middle, as a turret would. By
             default it scores the sum over its own cells.
     """
     values, ground = _values(board, "scores", scores), _ground(board, buildable)
-    found = _core.best_site(board._core, values, _size(size), ground, coverage)
-    return found and Site(Building(*found[0]), found[1])
+    return _site(_core.best_site(board._core, values, _size(size), ground, range))
 
 
 def wall_off(
@@ -97,21 +96,6 @@ def wall_off(
     )
     found = _core.wall_off(board._core, request, _ground(board, buildable))
     return found and _wall(*found)
-
-
-def openings(board: Board, obstacle: Positions, *, class_: str = "walking") -> list[Opening]:
-    """The ways that would open or get shorter if an obstacle on these cells were destroyed."""
-    cells = _places.cells(board._core, "obstacle", obstacle)
-    return [Opening(*it) for it in _core.openings(board._core, cells, class_)]
-
-
-def spotter_places(board: Board, sight: float, rise: int) -> list[Spot]:
-    """The high places where a flier watches walkers that cannot see up to it, the best first.
-
-    Each is at least `rise` above all open ground within `sight`, and scores how much there is.
-    """
-    rise = _arrays.whole("rise", rise, 2**16 - 1)
-    return [Spot(*it) for it in _core.spotter_places(board._core, sight, rise)]
 
 
 def scouting_spot(

@@ -131,7 +131,7 @@ class Battlefield:
         self._mirror.update()
         self._unseen = {unit.tag for unit in self._mirror.remembered}
         self._threats: dict[_Way, Floats] = {}
-        self._bodies: army.Bodies | None = None
+        self._bodies: army.BodyIndex | None = None
 
     @property
     def board(self) -> Board:
@@ -272,7 +272,7 @@ class Battlefield:
         """The `enemies` within a distance of a place, from edge to edge."""
         enemies = self._mirror.enemies
         if self._bodies is None:
-            self._bodies = army.Bodies(
+            self._bodies = army.BodyIndex(
                 [_point(it) for it in enemies], [it.radius for it in enemies]
             )
         radius = place.radius if isinstance(place, Unit) else 0.0
@@ -293,7 +293,7 @@ class Battlefield:
         """A unit of either side, for the functions of `defilade.army`."""
         return self._mirror.armory.fighter(unit)
 
-    def forecast(self, ours: Iterable[Unit], theirs: Iterable[Unit]) -> army.Forecast:
+    def forecast(self, ours: Iterable[Unit], theirs: Iterable[Unit]) -> army.Forecast[Floats]:
         """How a fight between these units would end, if both sides attacked now."""
         return army.forecast(map(self.fighter, ours), map(self.fighter, theirs))
 
@@ -325,7 +325,7 @@ class Battlefield:
             [it.radius for it in by_tag.values()],
         )
         squads = self._squads[side].update(by_tag, points, radii)
-        return {it.id: Units([by_tag[tag] for tag in it.tags], self._bot) for it in squads}
+        return {it.id: Units([by_tag[tag] for tag in it.members], self._bot) for it in squads}
 
     def _is_target(self, enemy: Unit) -> bool:
         is_in_sight = enemy._proto.display_type == IS_VISIBLE and enemy.tag not in self._unseen
@@ -426,8 +426,8 @@ class Battlefield:
 
     def spotter_places(self, sight: float = 11.0) -> list[Point2]:
         """The high places where an overlord watches walkers that cannot see it, the best first."""
-        places = army.spotter_places(self._bare_board, sight, LEVEL // 2)
-        return [Point2(it.point) for it in places]
+        cells = self._bare_board.ask(Question("spotter-places", range=sight, rise=LEVEL // 2))
+        return [Point2(point) for point in self._bare_board.points(cells).tolist()]
 
     @functools.cached_property
     def _bare_board(self) -> Board:
