@@ -40,6 +40,7 @@ impl Hunt {
     fn light_fire(&mut self, at: [i32; 2]) -> Result<()> {
         let flames = Template::new(Curve::Linear, 3.0)?;
         self.stack[self.fire].insert(Source::new(&flames, at).with_strength(9.0))?;
+        // No time passes, so the fire shows and the scent does not fade.
         Ok(self.stack.update(&self.terrain, Duration::ZERO)?)
     }
 

@@ -119,6 +119,7 @@ fn threat(
             stack[combat].insert(Unit::new(THEM, source).with_targets(weapon.targets()))?;
         }
     }
+    // This stack is used once. One that is kept from frame to frame needs the time that has passed.
     stack.update(terrain, Duration::ZERO)?;
     Ok((stack, combat))
 }

@@ -12,6 +12,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const RED: Faction = Faction(0);
 const BLUE: Faction = Faction(1);
 const SCOUT: [i32; 2] = [2, 3];
+/// The game time that one turn stands for. Layers that spread or fade move only as time passes.
+const TURN: Duration = Duration::from_secs(1);
 const MOVE_POINTS: f32 = 4.0;
 const EYES: Sight = Sight::new(5.0);
 const OBJECTIVE: [i32; 2] = [10, 3];
@@ -43,8 +45,7 @@ impl Battle {
             stack[combat]
                 .insert(Unit::new(BLUE, Source::new(&fire, at).with_strength(strength)))?;
         }
-        // A game of turns has no clock to move on.
-        stack.update(&terrain, Duration::ZERO)?;
+        stack.update(&terrain, TURN)?;
         Ok(Self { terrain, stack, combat })
     }
 
