@@ -109,7 +109,7 @@ fn rules_and_their_map_reload_under_the_entities() {
     let mut studio = Studio::running();
     let stronger = RULES
         .replace("strength = 8", "strength = 3")
-        .replace("'visibility'", "'visibility'\nlayers.eyes.shared_sight = false");
+        .replace("'visibility'", "'visibility'\nlayers.eyes.shared = false");
     studio.save("ai/rules.toml", format!("{MAP}{stronger}"));
     assert_eq!(studio.look(), (3.0, 1.0, vec![[4, 0], [6, 0]]));
     studio.save("maps/yard.txt", "....5..#.");

@@ -15,7 +15,7 @@ const WAR: &str = "
         { at = [2, 0], faction = 'blue', template = 'near', strength = 4, targets = ['flying'] },
         { at = [5, 0], faction = 'blue', template = 'near', strength = 8, class = 'tracked' },
     ] }
-    layers.eyes = { kind = 'visibility', shared_sight = true, sources = [
+    layers.eyes = { kind = 'visibility', shared = true, sources = [
         { at = [1, 0], faction = 'green', radius = 9 },
     ] }
     layers.known = { kind = 'fog', side = 'red', combat = 'army', visibility = 'eyes' }

@@ -32,7 +32,7 @@ const KINDS: &[LayerKind] = &[
     ("field", &["rows", "value"], field),
     ("clearance", &["class"], clearance),
     ("combat", &["sources"], super::stock::combat),
-    ("visibility", &["sources", "shared_sight"], super::stock::visibility),
+    ("visibility", &["sources", "shared"], super::stock::visibility),
     (
         "fog",
         &["side", "combat", "visibility", "memory", "grace", "dead_reckoning"],

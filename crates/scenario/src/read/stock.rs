@@ -43,7 +43,7 @@ pub(super) fn combat(builder: &mut Builder, table: &mut Table) -> Made {
 pub(super) fn visibility(builder: &mut Builder, table: &mut Table) -> Made {
     let factions = builder.factions(7, table.offset)?;
     Ok(Box::new(
-        Visibility::new(&builder.terrain, &factions).with_shared_sight(table.flag("shared_sight")?),
+        Visibility::new(&builder.terrain, &factions).with_shared_sight(table.flag("shared")?),
     ))
 }
 
