@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::fs;
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -20,6 +21,15 @@ fn every_case_gives_its_answers() {
         let found = answers_of(&scenario);
         assert!(agrees(&found, &expected), "{scenario:?} gave {found}, not {expected}");
     }
+}
+
+#[test]
+fn a_scenario_with_the_first_releases_keys_gives_that_releases_answers() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/release-api");
+    let expected = fs::read(folder.join("scenario.json")).unwrap();
+    let expected: Value = serde_json::from_slice(&expected).unwrap();
+    let found = answers_of(&folder.join("scenario.toml"));
+    assert!(agrees(&found, &expected), "it gave {found}");
 }
 
 #[test]
