@@ -108,6 +108,9 @@ impl Reader {
 
     /// Whether a file of this name is of a format that rules such as
     /// [`with_walls`](Self::with_walls) apply to.
+    ///
+    /// It is for Defilade's own crates, and may change in any release.
+    #[doc(hidden)]
     pub fn takes_rules(path: impl AsRef<Path>) -> bool {
         !matches!(Format::of(path.as_ref()), None | Some(Format::Text | Format::MovingAi))
     }

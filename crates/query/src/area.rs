@@ -20,7 +20,7 @@ pub(crate) use filter::Test;
 /// order.
 ///
 /// An area is only a description, checked when it is used. With up to four filters, inputs,
-/// sources left out and lists of enemies in all, making one allocates nothing.
+/// sources left out and lists of shooters in all, making one allocates nothing.
 ///
 /// ```
 /// use defilade_grid::{Class, Grid, Terrain};
@@ -193,13 +193,13 @@ impl<'a, T: Topology> Area<'a, T> {
         self
     }
 
-    /// Gives the enemies' positions and weapons, for [`Term::cover`](crate::Term::cover),
+    /// Gives the shooters' positions and weapons, for [`Term::cover`](crate::Term::cover),
     /// [`Term::shots`](crate::Term::shots) and [`Term::flanks`](crate::Term::flanks). A later list
     /// replaces an earlier one.
     #[inline]
     #[must_use]
-    pub fn with_enemies(mut self, enemies: &'a [(T::Pos, Sight)]) -> Self {
-        self.extras.push(Extra::Enemies(enemies));
+    pub fn with_shooters(mut self, shooters: &'a [(T::Pos, Sight)]) -> Self {
+        self.extras.push(Extra::Shooters(shooters));
         self
     }
 
@@ -254,9 +254,9 @@ impl<'a, T: Topology> Area<'a, T> {
         })
     }
 
-    pub(crate) fn enemies(&self) -> Option<&'a [(T::Pos, Sight)]> {
+    pub(crate) fn shooters(&self) -> Option<&'a [(T::Pos, Sight)]> {
         self.extras.iter().rev().find_map(|extra| match *extra {
-            Extra::Enemies(enemies) => Some(enemies),
+            Extra::Shooters(shooters) => Some(shooters),
             _ => None,
         })
     }

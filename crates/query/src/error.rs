@@ -56,8 +56,8 @@ pub enum QueryError {
     #[error("only a walk or a move range knows the way to its cells")]
     NotAWalk,
     /// The recipe reads cover, shots or flanks, and the area does not say against whom.
-    #[error("the recipe reads cover, shots or flanks, and the area has no list of enemies")]
-    NoEnemies,
+    #[error("the recipe reads cover, shots or flanks, and the area has no list of shooters")]
+    NoShooters,
 }
 
 /// What is wrong with a recipe, on any map.

@@ -17,11 +17,11 @@
 //!
 //! [eqs]: https://docs.unrealengine.com/5.1/en-US/environment-query-system-overview-in-unreal-engine/
 
-mod enemies;
 mod evaluate;
 mod filters;
 mod generate;
 mod lazy_walk;
+mod shooters;
 mod terms;
 mod visibility;
 mod walk;
@@ -30,8 +30,8 @@ use defilade_grid::{Cell, Field, Footprint, Topology, same_map};
 use defilade_influence::{Share, Stack};
 use defilade_path::{Flood, MoverFlood};
 use defilade_vision::Vision;
-use enemies::StripCover;
 use lazy_walk::UnhinderedCache;
+use shooters::StripCover;
 use terms::TemplateCache;
 pub(crate) use visibility::FixedEnd;
 use walk::LastWalk;

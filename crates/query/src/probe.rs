@@ -5,7 +5,7 @@ use defilade_influence::{LayerRef, Stack};
 
 use crate::candidates::{Candidates, LaneIndex, Lanes};
 use crate::explanation::{Explanation, Part, Removal};
-use crate::recipe::{EnemyTerm, Join, Operand, Step, Transform};
+use crate::recipe::{Join, Operand, ShooterTerm, Step, Transform};
 
 /// Follows one cell, or all of them, through the stages of a question.
 #[derive(Default)]
@@ -111,9 +111,9 @@ fn describe_join<T: Topology>(stack: &Stack<T>, join: Join, operand: &Operand) -
         Operand::Interest(_) => "interest".into(),
         Operand::Present => "present choice".into(),
         Operand::Input(name) => name.clone(),
-        Operand::Enemies(EnemyTerm::Cover) => "cover".into(),
-        Operand::Enemies(EnemyTerm::Shots(_)) => "shots".into(),
-        Operand::Enemies(EnemyTerm::Flanks(_)) => "flanks".into(),
+        Operand::Shooters(ShooterTerm::Cover) => "cover".into(),
+        Operand::Shooters(ShooterTerm::Shots(_)) => "shots".into(),
+        Operand::Shooters(ShooterTerm::Flanks(_)) => "flanks".into(),
     };
     match join {
         Join::Plus(1.0) => format!("add {term}"),

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use defilade_influence::{LayerRef, Template};
 pub use response::Response;
-pub(crate) use step::{EnemyTerm, Join, Operand, Step, Transform};
+pub(crate) use step::{Join, Operand, ShooterTerm, Step, Transform};
 pub use term::Term;
 
 use crate::error::{MAX_DEPTH, RecipeError};

@@ -47,7 +47,7 @@ impl RecipeLayer {
     ///
     /// # Errors
     /// If the recipe fails its [`check`](Recipe::check), or reads the asker's distance, interest,
-    /// present choice, inputs or enemies.
+    /// present choice, inputs or shooters.
     pub fn new<T: Topology>(terrain: &Terrain<T>, recipe: Recipe) -> Result<Self, RecipeError> {
         Self::with_field(recipe, Field::new(terrain.topology().frame()))
     }

@@ -70,7 +70,7 @@ use crate::{QueryError, Recipe, RecipeError};
 /// | `{ asker = "distance" }`, `{ asker = "present" }` | [`Term::distance`](crate::Term::distance), [`Term::present`](crate::Term::present) |
 /// | `{ interest = { radius = 8 } }` | [`Term::interest`](crate::Term::interest) |
 /// | `{ input = "range" }` | [`Term::input`](crate::Term::input) |
-/// | `{ enemies = "cover" }` | [`Term::cover`](crate::Term::cover) |
+/// | `{ shooters = "cover" }` | [`Term::cover`](crate::Term::cover) |
 /// | `{ shots = { radius = 12 } }`, `{ flanks = { radius = 12 } }` | [`Term::shots`](crate::Term::shots), [`Term::flanks`](crate::Term::flanks), with a weapon of that range |
 ///
 /// An unknown key, two operations in one step, a number out of range and nesting deeper than
@@ -99,7 +99,7 @@ impl WrittenRecipe {
                 Operand::Interest(template) => Operand::Interest(template),
                 Operand::Present => Operand::Present,
                 Operand::Input(name) => Operand::Input(name),
-                Operand::Enemies(term) => Operand::Enemies(term),
+                Operand::Shooters(term) => Operand::Shooters(term),
             })
         };
         self.steps.iter().cloned().try_fold(Recipe::new(), |recipe, step| {

@@ -12,7 +12,7 @@ pub(super) enum Extra<'a, P> {
     Filter(Filter<'a, P>),
     Input(&'a str, &'a (dyn Fn(P) -> f32 + Sync + 'a)),
     Without(SourceId),
-    Enemies(&'a [(P, Sight)]),
+    Shooters(&'a [(P, Sight)]),
 }
 
 /// A list that allocates nothing while it is short. `SmallVec` would make `'a` invariant, and a

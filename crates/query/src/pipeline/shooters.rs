@@ -1,4 +1,4 @@
-//! The terms that depend on an area's enemies: cover, shots and flanks.
+//! The terms that depend on an area's shooters: cover, shots and flanks.
 //!
 //! Each needs to know which candidates have a line of fire with each enemy, peeking included. A
 //! field of view from the enemy's cell, and one from each cell that it may lean into, settles that
@@ -14,7 +14,7 @@ use super::{FixedEnd, Scratch};
 use crate::candidates::{LANES, Lanes, cell_in, refill, set_bits};
 use crate::cover::{Geometry, Unit, leaning};
 use crate::error::QueryError;
-use crate::recipe::EnemyTerm;
+use crate::recipe::ShooterTerm;
 
 /// Scratch for one strip.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,11 +29,11 @@ pub(super) struct StripCover {
 
 impl Scratch {
     /// Puts a term's values in [`values`](Self::values).
-    pub(super) fn read_enemy_term<T: Topology>(
+    pub(super) fn read_shooter_term<T: Topology>(
         &mut self,
         terrain: &Terrain<T>,
-        enemies: &[(T::Pos, Sight)],
-        term: EnemyTerm,
+        shooters: &[(T::Pos, Sight)],
+        term: ShooterTerm,
     ) -> Result<(), QueryError> {
         let geometry = &Geometry::new(terrain)?;
         let circle = self.bounding_circle(terrain.topology());
@@ -44,14 +44,16 @@ impl Scratch {
                 cover.may_lean |= u32::from(cover.sides[lane][1] != 0) << lane;
             }
         }
-        let with_no_enemies = if term == EnemyTerm::Cover { 1.0 } else { 0.0 };
-        refill(&mut self.values, self.candidates.strips.len(), Lanes([with_no_enemies; LANES]));
+        let with_no_shooters = if term == ShooterTerm::Cover { 1.0 } else { 0.0 };
+        refill(&mut self.values, self.candidates.strips.len(), Lanes([with_no_shooters; LANES]));
 
-        for &(at, their_weapon) in enemies {
+        for &(at, their_weapon) in shooters {
             let enemy = geometry.locate(at)?;
             let (end, weapon) = match term {
-                EnemyTerm::Cover => (FixedEnd::Viewer, their_weapon),
-                EnemyTerm::Shots(weapon) | EnemyTerm::Flanks(weapon) => (FixedEnd::Target, weapon),
+                ShooterTerm::Cover => (FixedEnd::Viewer, their_weapon),
+                ShooterTerm::Shots(weapon) | ShooterTerm::Flanks(weapon) => {
+                    (FixedEnd::Target, weapon)
+                }
             };
             let mut covers = mem::take(&mut self.covers);
             let outcome =
@@ -63,14 +65,14 @@ impl Scratch {
                 for lane in set_bits(cover.in_line) {
                     let (cell, value) = (cell_in(strip, lane), &mut values.0[lane]);
                     *value = match term {
-                        EnemyTerm::Cover => {
+                        ShooterTerm::Cover => {
                             let unit = Unit { cell, sides: cover.sides[lane] };
                             value.min(worth(geometry.cover(unit, enemy.cell)))
                         }
-                        EnemyTerm::Flanks(_) if geometry.cover(enemy, cell) != Cover::None => {
+                        ShooterTerm::Flanks(_) if geometry.cover(enemy, cell) != Cover::None => {
                             *value
                         }
-                        EnemyTerm::Shots(_) | EnemyTerm::Flanks(_) => *value + 1.0,
+                        ShooterTerm::Shots(_) | ShooterTerm::Flanks(_) => *value + 1.0,
                     };
                 }
             }

@@ -32,9 +32,9 @@ impl<T: Topology> Query<'_, T> {
                     values[index] = 1.0;
                 }
             }
-            &Operand::Enemies(term) => {
-                let enemies = area.enemies().ok_or(QueryError::NoEnemies)?;
-                self.scratch.read_enemy_term(area.terrain, enemies, term)?;
+            &Operand::Shooters(term) => {
+                let shooters = area.shooters().ok_or(QueryError::NoShooters)?;
+                self.scratch.read_shooter_term(area.terrain, shooters, term)?;
             }
             Operand::Input(name) => {
                 let value =

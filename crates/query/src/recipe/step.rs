@@ -39,13 +39,13 @@ pub(crate) enum Operand<L = LayerRef> {
     Interest(Template),
     Present,
     Input(String),
-    Enemies(EnemyTerm),
+    Shooters(ShooterTerm),
 }
 
-/// A number that depends on the enemies of the area. The sight is that of the asker's weapon.
+/// A number that depends on the shooters of the area. The sight is that of the asker's weapon.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum EnemyTerm {
+pub(crate) enum ShooterTerm {
     Cover,
     Shots(Sight),
     Flanks(Sight),
@@ -95,7 +95,7 @@ impl<L> Operand<L> {
             Self::Interest(template) if template.first_move().is_some() => {
                 Err(RecipeError::Interest)
             }
-            Self::Enemies(EnemyTerm::Shots(weapon) | EnemyTerm::Flanks(weapon)) => {
+            Self::Shooters(ShooterTerm::Shots(weapon) | ShooterTerm::Flanks(weapon)) => {
                 weapon.check().map_err(RecipeError::Weapon)
             }
             _ => Ok(()),

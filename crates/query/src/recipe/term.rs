@@ -3,7 +3,7 @@
 use defilade_influence::{LayerId, LayerRef, Template};
 use defilade_vision::Sight;
 
-use super::{EnemyTerm, Operand, Recipe};
+use super::{Operand, Recipe, ShooterTerm};
 use crate::error::RecipeError;
 
 /// A number in each cell, for a step of a [`Recipe`] to read.
@@ -41,7 +41,7 @@ impl Term {
     }
 
     /// The worst [cover](crate::cover_against) that a cell has against the
-    /// [enemies](crate::Area::with_enemies) with a [line of fire](crate::line_of_fire) at it: 0 for
+    /// [shooters](crate::Area::with_shooters) with a [line of fire](crate::line_of_fire) at it: 0 for
     /// none, 0.5 for half and 1 for full. It is 1 too where no enemy has a shot.
     ///
     /// ```
@@ -54,26 +54,26 @@ impl Term {
     /// terrain.set([4, 2], Tile::LOW_WALL)?;
     /// # let stack = Stack::new(&terrain);
     /// let rifle = Sight::new(12.0);
-    /// let enemies = [([10, 3], rifle)];
+    /// let shooters = [([10, 3], rifle)];
     /// let post = Recipe::of(Term::cover()).require(Term::shots(rifle), 1.0..).prefer_near(0.01);
-    /// let spot = post.best(&stack, &Area::walk(&terrain, [2, 3], 2.0).with_enemies(&enemies))?;
+    /// let spot = post.best(&stack, &Area::walk(&terrain, [2, 3], 2.0).with_shooters(&shooters))?;
     /// assert_eq!(spot.map(|spot| spot.at), Some([3, 2]));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn cover() -> Self {
-        Self::of(Operand::Enemies(EnemyTerm::Cover))
+        Self::of(Operand::Shooters(ShooterTerm::Cover))
     }
 
-    /// How many of the [enemies](crate::Area::with_enemies) a cell has a
+    /// How many of the [shooters](crate::Area::with_shooters) a cell has a
     /// [line of fire](crate::line_of_fire) at, with this weapon.
     pub fn shots(weapon: Sight) -> Self {
-        Self::of(Operand::Enemies(EnemyTerm::Shots(weapon)))
+        Self::of(Operand::Shooters(ShooterTerm::Shots(weapon)))
     }
 
-    /// How many of the [enemies](crate::Area::with_enemies) a cell [`flanks`](crate::flanks), with
+    /// How many of the [shooters](crate::Area::with_shooters) a cell [`flanks`](crate::flanks), with
     /// this weapon.
     pub fn flanks(weapon: Sight) -> Self {
-        Self::of(Operand::Enemies(EnemyTerm::Flanks(weapon)))
+        Self::of(Operand::Shooters(ShooterTerm::Flanks(weapon)))
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::{ListAt, Steps};
-use crate::recipe::{EnemyTerm, Operand, Step};
+use crate::recipe::{Operand, ShooterTerm, Step};
 
 #[derive(Deserialize)]
 #[serde(field_identifier, rename_all = "lowercase")]
@@ -17,14 +17,14 @@ enum Key {
     Asker,
     Interest,
     Input,
-    Enemies,
+    Shooters,
     Shots,
     Flanks,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Enemies {
+enum Shooters {
     Cover,
 }
 
@@ -123,13 +123,13 @@ impl<'de> Visitor<'de> for TermAt {
             },
             Key::Interest => table.next_value::<Interest>()?.operand()?,
             Key::Input => Operand::Input(table.next_value()?),
-            Key::Enemies => match table.next_value()? {
-                Enemies::Cover => Operand::Enemies(EnemyTerm::Cover),
+            Key::Shooters => match table.next_value()? {
+                Shooters::Cover => Operand::Shooters(ShooterTerm::Cover),
             },
-            Key::Shots => {
-                Operand::Enemies(EnemyTerm::Shots(Sight::new(table.next_value::<Weapon>()?.radius)))
-            }
-            Key::Flanks => Operand::Enemies(EnemyTerm::Flanks(Sight::new(
+            Key::Shots => Operand::Shooters(ShooterTerm::Shots(Sight::new(
+                table.next_value::<Weapon>()?.radius,
+            ))),
+            Key::Flanks => Operand::Shooters(ShooterTerm::Flanks(Sight::new(
                 table.next_value::<Weapon>()?.radius,
             ))),
         };

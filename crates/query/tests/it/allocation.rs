@@ -94,7 +94,7 @@ fn ask_ready_answers(
     scorer.ambush_spot(stack, area, term, &others, sight, 0.5)?;
     scorer.blast_center(stack, area, *a, *c, 3.0, 1.0)?;
     let enemies = others.map(|at| (at, sight));
-    scorer.most_crowded(stack, &area.clone().with_enemies(&enemies), Term::cover())?;
+    scorer.most_crowded(stack, &area.clone().with_shooters(&enemies), Term::cover())?;
     scorer.most_crowded(stack, area, term)?;
     scorer.front_cells(stack, area, term, *c, cells)?;
     scorer.control(stack, area, [*a, *b, *c], counts)?;

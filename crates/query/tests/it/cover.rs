@@ -91,7 +91,7 @@ proptest! {
         let [ours, theirs] = ranges.map(Sight::new);
         let [asker, others @ ..] = places.map(|number| pick(grid, number));
         let enemies = others.map(|at| (at, theirs));
-        let (stack, area) = (Stack::new(terrain), Area::disc(terrain, asker, radius).with_enemies(&enemies));
+        let (stack, area) = (Stack::new(terrain), Area::disc(terrain, asker, radius).with_shooters(&enemies));
         let scores = |term| Recipe::of(term).scores(&stack, &area).unwrap();
         let terms = [Term::cover(), Term::shots(ours), Term::flanks(ours)].map(scores);
 
@@ -144,9 +144,9 @@ fn terms_need_enemies_on_the_map_and_a_sound_weapon() {
     let terrain = drawn(Kind::Square8, "...");
     let (stack, map) = (Stack::new(&terrain), Area::map(&terrain));
     let best = |term, area: &Area| Recipe::of(term).best(&stack, area).map(|it| it.unwrap().score);
-    assert_eq!(best(Term::cover(), &map), Err(QueryError::NoEnemies));
-    assert_eq!(best(Term::cover(), &map.clone().with_enemies(&[])), Ok(1.0));
+    assert_eq!(best(Term::cover(), &map), Err(QueryError::NoShooters));
+    assert_eq!(best(Term::cover(), &map.clone().with_shooters(&[])), Ok(1.0));
     let lost = [([3, 0], Sight::new(1.0))];
-    assert!(matches!(best(Term::cover(), &map.with_enemies(&lost)), Err(QueryError::OffMap(_))));
+    assert!(matches!(best(Term::cover(), &map.with_shooters(&lost)), Err(QueryError::OffMap(_))));
     assert!(Recipe::of(Term::shots(Sight::new(-1.0))).check().is_err());
 }

@@ -41,7 +41,7 @@ fn every_step_and_term_means_what_its_method_does() {
             { curve = { points = [[0, 0], [1, 5]] } },
             { interest = { radius = 8 } },
             { add = { interest = { radius = 4, curve = { power = 4 }, reach = "sight" } } },
-            { add = { enemies = "cover" } },
+            { add = { shooters = "cover" } },
             { require = { shots = { radius = 12 } }, at_least = 1 },
             { add = { flanks = { radius = 9 } }, weight = 2 },
             { prefer_near = 0.2 },

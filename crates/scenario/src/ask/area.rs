@@ -61,7 +61,7 @@ impl<'a> Asking<'a> {
             Some((places, weapon)) => {
                 let shooters: Vec<_> =
                     self.places(places).map(|(at, facing)| (at, turned(*weapon, facing))).collect();
-                read(&area.with_enemies(&shooters))
+                read(&area.with_shooters(&shooters))
             }
             None => read(&area),
         }

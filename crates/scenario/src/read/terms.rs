@@ -11,7 +11,7 @@ const KEYS: [&str; 20] = [
     "avoid",
     "crowd",
     "danger",
-    "enemies",
+    "shooters",
     "exposure",
     "filters",
     "friends",
@@ -63,7 +63,7 @@ impl Terms {
                     let reach = value.get_ref().as_str().filter(|_| key.get_ref() == "reach");
                     self.traced += u64::from(reach.is_some_and(|reach| reach != "direct"));
                     self.shots +=
-                        u64::from(matches!(&**key.get_ref(), "enemies" | "shots" | "flanks"));
+                        u64::from(matches!(&**key.get_ref(), "shooters" | "shots" | "flanks"));
                     if key.get_ref() == "radius" {
                         let radius = super::table::parse(value.clone()).unwrap_or(0.0);
                         self.longest_shot = self.longest_shot.max(radius);

@@ -446,7 +446,7 @@ fn an_area_of_moves_follows_the_rules_of_turns() {
 fn cover_is_read_against_the_shooters() {
     let map =
         "map = { rows = '....', edges = [{ like = 'low-wall', between = [[[1, 0], [2, 0]]] }] }";
-    let ask = "ask = 'values', shooters = [3, 0], shooter_weapon = 2, recipe = [{ add = { enemies = 'cover' } }]";
+    let ask = "ask = 'values', shooters = [3, 0], shooter_weapon = 2, recipe = [{ add = { shooters = 'cover' } }]";
     check(
         map,
         &format!("{ask}, cells = [[0, 0], [1, 0], [2, 0]]"),

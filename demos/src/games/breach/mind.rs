@@ -99,7 +99,7 @@ impl Mind {
             .plus(Term::input("way"), -0.05);
         let foes = Vec::from_iter(self.foes_in_sight.iter().map(|&foe| (foe, RIFLE)));
         let area = Area::move_range(terrain, &range)
-            .with_enemies(&foes)
+            .with_shooters(&foes)
             .with_input("exposure", &exposure)
             .with_input("way", &way);
         let spot = recipe.best(&self.stack, &area)?.context("a soldier can always stay put")?;
