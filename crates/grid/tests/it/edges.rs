@@ -84,6 +84,48 @@ fn no_diagonal_slips_past_a_thin_wall() {
     }
 }
 
+/// A toll across an open door bars the diagonals past it, so even a door that stops nobody may
+/// change movement. Layers would keep stale walks if its edit did not say so.
+#[test]
+fn an_open_door_changes_movement_just_when_its_toll_closes_a_diagonal() {
+    let all_steps = |terrain: &Terrain| {
+        let mut all = Vec::new();
+        for (from, class) in
+            terrain.grid().positions().into_iter().flat_map(|at| CLASSES.map(|it| (at, it)))
+        {
+            let steps = Vec::from_iter(moves(terrain, from, class).into_iter().map(|step| step.0));
+            assert_eq!(steps, steps_by_rule(terrain, from, class), "from {from:?}");
+            all.push(steps);
+        }
+        all
+    };
+    let middle = [1, 1];
+    for map in ["... ... ...", "#.. ... ...", "#.# ... #.#"] {
+        for beside in [[2, 1], [1, 2], [0, 1], [1, 0]] {
+            for (class, [out, back]) in [
+                (Class::WALKING, [2.0, 0.0]),
+                (Class::TRACKED, [2.0, 2.0]),
+                (Class::FLYING, [0.0, 0.0]),
+            ] {
+                let mut terrain = drawn(Kind::Square8, map);
+                // A wall elsewhere must not make a toll on a bare edge close anything.
+                terrain.set_thin_wall([0, 2], [1, 2], ThinWall::OPEN_DOOR).unwrap();
+                terrain.set_toll_for(middle, beside, class, out).unwrap();
+                terrain.set_toll_for(beside, middle, class, back).unwrap();
+                let mut before = all_steps(&terrain);
+                for wall in [ThinWall::OPEN_DOOR, ThinWall::NONE] {
+                    let seen = terrain.revision();
+                    terrain.set_thin_wall(middle, beside, wall).unwrap();
+                    let after = all_steps(&terrain);
+                    let told = terrain.edits_since(seen).unwrap().map(|edit| edit.movement);
+                    assert_eq!(Vec::from_iter(told), [before != after; 2], "{map}, {beside:?}");
+                    before = after;
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn a_flier_pays_no_toll_and_climbs_no_ladder() {
     let mut terrain = drawn(Kind::Square4, "...");

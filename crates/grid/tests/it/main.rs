@@ -2,6 +2,7 @@
 
 mod edges;
 mod floors;
+mod footprints;
 mod grids;
 mod hexes;
 #[cfg(feature = "serde")]
