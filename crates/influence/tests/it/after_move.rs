@@ -1,6 +1,6 @@
 //! The short cuts for a source that moves first give what trying every place to stand does.
 
-use defilade_grid::{Class, Grid, Kind, Opacity, Terrain, Tile, Topology, Wrap};
+use defilade_grid::{Cell, Class, Frame, Grid, Kind, Opacity, Run, Terrain, Tile, Topology, Wrap};
 use defilade_influence::{Curve, Influence, Probe, Reach, Source, Template};
 use defilade_testkit::{KINDS, pick};
 use fastrand::Rng;
@@ -90,6 +90,65 @@ fn one_probe_finds_the_greatest_weight_from_any_stops_on_map_after_map() {
                 );
             });
         }
+    }
+}
+
+/// Stops whose neighbours are all stops are skipped. A neighbour that is taken for another seldom
+/// shows, since others are often as near, so this tries many ragged sets.
+#[test]
+fn direct_weights_go_by_the_nearest_stop() {
+    let (mut random, mut probe) = (Rng::with_seed(3), Probe::new());
+    let template = Template::interest(3.0).unwrap();
+    for kind in KINDS {
+        let grid = Grid::new(kind, 6, 4).unwrap().with_wrap(Wrap::X).unwrap();
+        let terrain = Terrain::new(grid.clone());
+        let cells = Vec::from_iter(grid.frame().runs().flat_map(Run::cells));
+        for _ in 0..150 {
+            let stops = Vec::from_iter(cells.iter().copied().filter(|_| random.u8(..10) < 6));
+            let reached = probe.reach_from_any(&terrain, &template, &stops).unwrap();
+            for (cell, weight) in reached.cells_with_values() {
+                let nearest = stops.iter().map(|&it| grid.distance(it, cell)).fold(3.0, f32::min);
+                assert!((weight - (1.0 - nearest / 3.0)).abs() < 1e-5, "{kind:?}, {stops:?}");
+            }
+        }
+    }
+}
+
+/// So many places in a row, with no steps between them. Unlike a grid, it has little padding.
+#[derive(Clone, Debug)]
+struct Islands(usize);
+
+impl Topology for Islands {
+    type Pos = usize;
+
+    fn frame(&self) -> Frame {
+        Frame::flat(self.0).unwrap()
+    }
+
+    fn cell(&self, at: usize) -> Option<Cell> {
+        self.frame().nth(at)
+    }
+
+    fn position(&self, cell: Cell) -> usize {
+        cell.index()
+    }
+
+    fn center(&self, cell: Cell) -> [f32; 2] {
+        [cell.index() as f32, 0.0]
+    }
+
+    fn steps_out(&self, _: Cell, _: impl Fn(Cell) -> bool, _: impl FnMut(Cell, f32)) {}
+
+    fn steps_in(&self, _: Cell, _: impl Fn(Cell) -> bool, _: impl FnMut(Cell, f32)) {}
+}
+
+#[test]
+fn one_probe_reaches_the_last_place_of_a_graph_that_grows() {
+    let (mut probe, template) = (Probe::new(), Template::interest(0.5).unwrap());
+    for count in 1..130 {
+        let (terrain, last) = (Terrain::new(Islands(count)), Cell::from_index(count - 1));
+        let reached = probe.reach_from_any(&terrain, &template, &[last]).unwrap();
+        assert_eq!(Vec::from_iter(reached.cells_with_values()), [(last, 1.0)]);
     }
 }
 

@@ -24,9 +24,12 @@ fn a_source_sees_its_whole_radius_from_each_corner_of_its_cell() {
         let grid = Grid::new(kind, 7, 7).unwrap();
         let grid = grid.clone().with_layout(grid.layout().with_tip(tip).unwrap());
         let (terrain, center) = (Terrain::new(grid.clone()), grid.center_of([3, 3]));
-        let corners = grid.outline_of([3, 3]);
-        let points: Vec<_> =
-            corners.map(|it| [0, 1].map(|n| 0.99 * it[n] + 0.01 * center[n])).collect();
+        let towards = |corner: [f32; 2], share: f32| {
+            [0, 1].map(|n| center[n] + share * (corner[n] - center[n]))
+        };
+        // The first point is near the centre, so the look that is kept was not made for a corner.
+        let corners = grid.outline_of([3, 3]).map(|corner| towards(corner, 0.99));
+        let points = Vec::from_iter([[center[0] + 0.01, center[1]]].into_iter().chain(corners));
         for radius in (0..10).map(|step| 2.03 + 0.1 * step as f32) {
             let eye = Template::new(Curve::Constant, radius).unwrap().with_reach(Reach::Sight);
             let mut layer = Influence::new(&terrain);
