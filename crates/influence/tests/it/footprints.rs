@@ -135,7 +135,8 @@ fn a_source_that_sees_counts_as_a_direct_one_until_its_first_update() {
 
 #[test]
 fn a_footprint_of_radius_10_takes_at_most_2_kb() {
-    const SOURCES: i64 = 256;
+    // Only this thread's allocations are counted, so these must be too few to share among threads.
+    const SOURCES: i64 = 128;
     for kind in [Kind::Square8, Kind::Hex(Stagger::OddR), Kind::Hex(Stagger::EvenQ)] {
         let terrain = Terrain::new(Grid::new(kind, 64, 64).unwrap());
         for reach in [WALKING, Reach::Sight] {
@@ -150,6 +151,7 @@ fn a_footprint_of_radius_10_takes_at_most_2_kb() {
                 layer.refresh(&terrain).unwrap();
             });
             assert!(kept.bytes_current <= 2048 * SOURCES, "{kind:?}, {reach:?}: {kept:?}");
+            assert!(kept.count_current >= SOURCES, "footprints went uncounted: {kept:?}");
         }
     }
 }
