@@ -48,7 +48,7 @@ impl<T: Topology> Atlas<T> {
     /// Catches up with the terrain, and adds the distances to eight landmarks on its largest
     /// island. They tell a search which ways are dead ends, so long routes among walls are found
     /// sooner. They know nothing of danger, so the more of a route's cost it makes up, the less
-    /// they help. Where danger covers much of the map, they can make a search half as slow again.
+    /// they help. Where danger covers much of the map, they make a search about a quarter slower.
     /// They take 16 bytes a cell.
     ///
     /// [`update`](Self::update) keeps them right after any edit, and a new shortcut can cost it as
