@@ -36,7 +36,9 @@ impl Board {
     /// If a unit is listed twice, is off the map, has a number that is not finite, or has an unknown
     /// kind or faction; or if a layer refuses it, as when a cell would overflow. The units, the
     /// layers and the clock then stay as they were. Units are placed in the order of the list, and
-    /// those that leave count toward overflow until all are placed.
+    /// those that leave count toward overflow until all are placed. There is one exception: a unit
+    /// is dropped if putting it back would overflow a cell behind a wall, where a source that has
+    /// changed counts until the next update.
     ///
     /// Also if a layer fails in the update, or refuses a death. All else is still done then.
     #[doc(alias = "step", alias = "tick")]

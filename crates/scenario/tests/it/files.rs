@@ -50,3 +50,20 @@ fn a_missing_file_is_named() {
         assert!(error.cause().contains(missing) && error.line() == Some(1), "{error}");
     }
 }
+
+#[test]
+fn a_map_whose_classes_are_unknown_is_warned_of() {
+    let warnings = |class: &str| {
+        let tileset = format!(
+            r#"<tileset name="stone" tilewidth="8" tileheight="8" tilecount="2" columns="2">
+                <image source="stone.png" width="16" height="8"/>
+                <tile id="0"><properties><property name="solid" type="bool" value="true"/></properties></tile>
+                <tile id="1" type="{class}"/>
+            </tileset>"#
+        );
+        let rules = rules(&[("game/yard.tmx", MAP), ("game/tiles/stone.tsx", &tileset)]);
+        Board::load(&rules).unwrap().warnings().join("\n")
+    };
+    assert_eq!(warnings(""), "");
+    assert!(["yard.tmx", "solid", "rock"].iter().all(|it| warnings("rock").contains(it)));
+}

@@ -10,4 +10,5 @@ mod reload;
 mod rollback;
 #[cfg(feature = "save")]
 mod saves;
+mod ticks;
 mod units;

@@ -292,13 +292,16 @@ fn scores_cover_the_map_as_the_asker_reads_it() {
 fn what_the_game_says_of_an_asker_comes_before_its_unit() {
     let board = row_of_three(
         "hunt = { ask = 'best', weights.fire.enemy = 1, with_self = true }
-        stay = { ask = 'best', recipe = [{ prefer_present = 1 }], present = [5, 0] }",
+        stay = { ask = 'best', recipe = [{ prefer_present = 1 }], present = [5, 0] }
+        here = { ask = 'best', weights = {}, walk = 0 }",
     );
     let column = |name, asker: Asker| board.ask(name, asker).unwrap().spot().unwrap().at[0];
     assert_eq!(column("hunt", Asker::unit(1)), 7);
     assert_eq!(column("hunt", Asker::unit(1).with_faction("blue")), 1);
     assert_eq!(column("stay", Asker::unit(1)), 5);
     assert_eq!(column("stay", Asker::unit(1).with_present([8, 0])), 8);
+    assert_eq!(column("here", Asker::unit(1)), 1);
+    assert_eq!(column("here", Asker::unit(1).standing_at([4, 0])), 4);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs;
 
 use defilade::prelude::*;
-use defilade_scenario::{Board, Rules};
+use defilade_scenario::{Board, Rules, Unit};
 
 use crate::game::*;
 
@@ -131,4 +131,90 @@ fn a_kind_that_leaves_a_kept_layer_takes_its_units_out_of_it() {
     let mut fresh = Board::new(&rules(&text), terrain()).unwrap();
     play(&mut fresh, 8..9);
     assert_same(&board, &fresh, &PRESENT);
+}
+
+#[test]
+fn noises_searches_and_periods_go_on_through_a_reload() {
+    let text = format!(
+        "layers.din.kind = 'sound'
+        layers.thief = {{ kind = 'search', speed = 2, seen_at = [9, 9] }}
+        layers.slow = {{ kind = 'influence', period = 3 }}
+        layers.late = {{ kind = 'memory', of = 'slow', half_life = 2, period = 2 }}
+        {RULES}din.strength = 6
+        thief.radius = 1
+        slow.template = 'near'"
+    );
+    let mut boards = [(); 2].map(|()| Board::new(&rules(&text), terrain()).unwrap());
+    for number in 0..8 {
+        boards.iter_mut().for_each(|it| play(it, number..number + 1));
+        boards[0].reload(&rules(&text)).unwrap();
+        assert_same(&boards[0], &boards[1], &["din", "thief", "slow", "late"]);
+        assert!(values(&boards[0], "din").iter().any(|&it| it > 0.0));
+    }
+}
+
+#[test]
+fn a_unit_that_the_file_no_longer_lists_leaves_the_kept_layers() {
+    let text = |units: &[(&str, &str, i32)]| {
+        let line = |&(name, kind, x): &(&str, &str, i32)| {
+            format!("{name} = {{ kind = '{kind}', at = [{x}, 0], faction = 'red' }}\n")
+        };
+        let units: String = units.iter().map(line).collect();
+        rules(&format!("map.rows = '........'\n{RULES}[units]\n{units}"))
+    };
+    let mut board = Board::load(&text(&[("a", "cart", 0), ("b", "soldier", 7)])).unwrap();
+    board.update(TICK).unwrap();
+    let fewer = text(&[("c", "soldier", 3)]);
+    board.reload(&fewer).unwrap();
+    assert_same(
+        &board,
+        &Board::load(&fewer).unwrap(),
+        &[&PRESENT[..], &["worth", "dead"]].concat(),
+    );
+    assert_eq!((board.unit_name(0), board.stack().now()), (Some("c"), 2 * TICK));
+}
+
+#[test]
+fn a_map_of_another_size_starts_every_layer_afresh_with_the_units_that_fit() {
+    let on = |row: &str| rules(&format!("map.rows = '{row}'\n{RULES}"));
+    let unit = Unit::new(7, "soldier", [3, 0]).with_faction("red");
+    let [mut board, mut fresh] = ["....", "......"].map(|row| Board::load(&on(row)).unwrap());
+    [&mut board, &mut fresh].into_iter().for_each(|it| it.sync([unit], TICK).unwrap());
+    assert_eq!(board.reload(&on("...")).unwrap_err().unit(), Some(7));
+    board.reload(&on("......")).unwrap();
+    assert_same(&board, &fresh, &PRESENT);
+    assert!(board.units().eq([unit]));
+}
+
+#[test]
+fn any_change_by_the_game_is_kept_by_a_reload_even_of_a_copy() {
+    let text = |ticks| {
+        let scene = "map.rows = '..'\nkinds.k = {}\nunits.u = { kind = 'k', at = [0, 0] }";
+        rules(&format!("ticks = {ticks}\n{scene}"))
+    };
+    // Only a fresh load runs the 9 ticks of the new file.
+    let changes: [(fn(&mut Board), u32); 5] = [
+        (|_| {}, 9),
+        (|it| it.update(TICK).unwrap(), 2),
+        (|it| it.terrain_mut().set([1, 0], Tile::WALL).map(drop).unwrap(), 1),
+        (|it| it.set_unit(Unit::new(5, "k", [1, 0])).unwrap(), 1),
+        (|it| it.remove_unit(0).unwrap(), 1),
+    ];
+    for (change, seconds) in changes {
+        let [mut board, mut restored] = [(); 2].map(|()| Board::load(&text(1)).unwrap());
+        change(&mut board);
+        restored.restore(&board).unwrap();
+        #[cfg(feature = "save")]
+        let opened = Board::from_bytes(&board.to_bytes().unwrap()).unwrap();
+        for mut copy in [
+            #[cfg(feature = "save")]
+            opened,
+            board.try_clone().unwrap(),
+            restored,
+            board,
+        ] {
+            copy.reload(&text(9)).unwrap();
+            assert_eq!(copy.stack().now(), seconds * TICK);
+        }
+    }
 }

@@ -141,3 +141,43 @@ fn what_is_not_a_whole_board_is_refused() {
     let other = Board::from_bytes_with(&bytes, &format, |_| rules("layers.fire.kind = 'field'"));
     assert_eq!(other.unwrap_err().to_string(), "the board: its layers are not those of its rules");
 }
+
+#[test]
+fn a_state_of_another_form_or_with_a_unit_twice_is_refused() {
+    let text = "kinds.k = {}";
+    let board = Board::new(&rules(text), terrain()).unwrap();
+    // The fields of a saved board and of its units, in their order.
+    let open = |tag: &[u8; 8], ids: &[u64]| {
+        let (none, empty) = (None::<()>, Vec::<()>::new());
+        let unit = |id| (id, "k", none, [1, 2], none, 1f32, 0f32, [0f32; 2], &empty);
+        let state = (tag, "", text, none, Vec::from_iter(ids.iter().map(unit)), false, true);
+        let bytes = Format::new().to_bytes(board.terrain(), board.stack(), &state).unwrap();
+        Board::from_bytes(&bytes).map_err(|error| error.to_string())
+    };
+    assert_eq!(open(b"board 1\0", &[4, 5]).unwrap().position(5), Some([1, 2]));
+    assert!(open(b"board 9\0", &[4, 5]).unwrap_err().contains("another game's state"));
+    assert!(open(b"board 1\0", &[4, 4]).unwrap_err().contains("unit 4: it is listed twice"));
+}
+
+#[test]
+fn units_that_do_not_fit_the_kinds_of_the_rules_are_refused() {
+    let mut board = board();
+    play(&mut board, 0..1);
+    let bytes = board.to_bytes().unwrap();
+    // A kind gains a layer, loses one, or has another in its place.
+    let last = "rumour = {}";
+    for instead in ["rumour = {}\nloot.template = 'near'", "", "loot.template = 'near'"] {
+        let other = rules(&RULES.replace(last, instead));
+        let error = Board::from_bytes_with(&bytes, &Format::new(), |_| other).unwrap_err();
+        assert!(error.to_string().contains("its handles are not those of its kind"), "{error}");
+    }
+}
+
+#[test]
+fn the_files_units_still_give_way_after_a_save() {
+    let scene = "[map]\nrows = '....'\n[units.a]\nkind = 'soldier'\nat = [0, 0]\nfaction = 'red'";
+    let mut board = reopened(&Board::load(&rules(&format!("{RULES}{scene}"))).unwrap());
+    assert_eq!(board.unit_name(0), Some("a"));
+    board.sync([], TICK).unwrap();
+    assert_eq!([values(&board, "bodies"), values(&board, "dead")], [[0.0; 4]; 2]);
+}

@@ -108,6 +108,32 @@ fn a_unit_that_one_layer_refuses_is_put_back_in_the_others() {
 }
 
 #[test]
+fn a_unit_that_cannot_be_put_back_leaves_nothing_behind() {
+    let text = "
+        templates.far = { curve = 'constant', radius = 2, reach = 'walking' }
+        templates.near = { curve = 'constant', radius = 0 }
+        layers = { tally.kind = 'influence', fire.kind = 'influence' }
+        kinds.gun.layers = { tally.template = 'near', fire.template = 'far' }
+        kinds.post.layers.fire.template = 'near'";
+    let tile = |[x, _]: [i32; 2]| if x == 1 { Tile::WALL } else { Tile::OPEN };
+    let terrain = Terrain::from_fn(Grid::squares(3, 1).unwrap(), tile).unwrap();
+    let mut board = Board::new(&rules(text), terrain).unwrap();
+    // Each fills over half of a cell, so the two fit only once the wall is known to part them.
+    let unit = |id, kind, x| Unit::new(id, kind, [x, 0]).with_strength(1.5e6);
+    let (gun, post) = (unit(1, "gun", 0), unit(2, "post", 2));
+    board.sync([gun], TICK).unwrap();
+    board.sync([gun, post], TICK).unwrap();
+    assert!(board.set_unit(unit(1, "gun", 2)).is_err() && board.units().eq([gun, post]));
+
+    // The gun has shrunk by the time that the frame is refused, and cannot grow again.
+    let frame = [unit(1, "post", 0), post, unit(3, "post", 2)];
+    assert_eq!(board.sync(frame, TICK).unwrap_err().unit(), Some(3));
+    board.update(TICK).unwrap();
+    assert!(board.units().eq([post]));
+    assert_eq!([values(&board, "tally"), values(&board, "fire")], [[0.0; 3], [0.0, 0.0, 1.5e6]]);
+}
+
+#[test]
 fn units_that_are_set_one_by_one_give_the_bits_of_a_sync() {
     let (mut single, mut synced) = (board(), board());
     for number in 0..20 {
