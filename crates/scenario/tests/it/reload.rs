@@ -192,8 +192,9 @@ fn any_change_by_the_game_is_kept_by_a_reload_even_of_a_copy() {
         let scene = "map.rows = '..'\nkinds.k = {}\nunits.u = { kind = 'k', at = [0, 0] }";
         rules(&format!("ticks = {ticks}\n{scene}"))
     };
+    type Change = fn(&mut Board);
     // Only a fresh load runs the 9 ticks of the new file.
-    let changes: [(fn(&mut Board), u32); 5] = [
+    let changes: [(Change, u32); 5] = [
         (|_| {}, 9),
         (|it| it.update(TICK).unwrap(), 2),
         (|it| it.terrain_mut().set([1, 0], Tile::WALL).map(drop).unwrap(), 1),
@@ -217,4 +218,27 @@ fn any_change_by_the_game_is_kept_by_a_reload_even_of_a_copy() {
             assert_eq!(copy.stack().now(), seconds * TICK);
         }
     }
+}
+
+#[test]
+fn a_fog_forgets_only_if_its_own_combat_layer_has_changed() {
+    let text = "
+        factions.names = ['red', 'blue']
+        templates.near = { curve = 'constant', radius = 0 }
+        layers.eyes.kind = 'visibility'
+        layers.guns = { kind = 'combat' }
+        layers.bows = { kind = 'combat' }
+        layers.seen_guns = { kind = 'fog', side = 'red', combat = 'guns', visibility = 'eyes' }
+        layers.seen_bows = { kind = 'fog', side = 'red', combat = 'bows', visibility = 'eyes' }
+        kinds.guard.layers.eyes.radius = 1
+        kinds.raider.layers = { guns.template = 'near', bows.template = 'near' }";
+    let mut board = Board::new(&rules(text), Terrain::new(Grid::squares(5, 1).unwrap())).unwrap();
+    let raider = Unit::new(2, "raider", [1, 0]).with_faction("blue");
+    for x in [0, 4] {
+        board.sync([Unit::new(1, "guard", [x, 0]).with_faction("red"), raider], TICK).unwrap();
+    }
+    let known = |it: &Board| ["seen_guns.enemy", "seen_bows.enemy"].map(|name| values(it, name)[1]);
+    assert_eq!(known(&board), [1.0, 1.0]);
+    board.reload(&rules(&text.replace(".bows = { kind", ".bows = { sources = [], kind"))).unwrap();
+    assert_eq!(known(&board), [1.0, 0.0]);
 }

@@ -217,6 +217,15 @@ fn a_unit_that_leaves_is_counted_dead_where_it_stood() {
 }
 
 #[test]
+fn a_unit_that_would_need_a_faction_only_to_die_is_refused_at_once() {
+    let text =
+        "factions.names = ['red']\nlayers.dead.kind = 'body-count'\nkinds.k.layers.dead = {}";
+    let mut board = Board::new(&rules(text), terrain()).unwrap();
+    let error = board.sync([Unit::new(1, "k", [1, 0])], TICK).unwrap_err();
+    assert_eq!((error.cause().as_str(), board.units().len()), ("unit 1: a `k` needs a faction", 0));
+}
+
+#[test]
 fn the_files_units_give_way_to_the_games() {
     let scene = "[map]\nrows = '....'\n[units.a]\nkind = 'soldier'\nat = [0, 0]\nfaction = 'red'";
     let mut board = Board::load(&rules(&format!("{RULES}{scene}"))).unwrap();
