@@ -6,6 +6,7 @@
 mod flags;
 mod game;
 mod ground;
+mod intel;
 mod kiter;
 mod rules;
 mod screen;

@@ -22,7 +22,6 @@ pub(super) struct Stances {
     engaged: Vec<u64>,
     /// The health of both sides together, and the tick at which it last fell.
     last_hit: (u32, u32),
-    is_impatient: bool,
 }
 
 impl Stances {
@@ -31,7 +30,6 @@ impl Stances {
             squads: Squads::new(settings.squad_gap, SPLIT * settings.squad_gap)?,
             engaged: Vec::new(),
             last_hit: (u32::MAX, battle.ticks()),
-            is_impatient: false,
         })
     }
 
@@ -48,7 +46,6 @@ impl Stances {
         if health < self.last_hit.0 {
             self.last_hit = (health, battle.ticks());
         }
-        self.is_impatient = battle.ticks() - self.last_hit.1 > settings.patience;
 
         let bodies = battle.squad(Side::Blue).map(|it| (it.id as u64, Body::from(point(it.at))));
         let were_engaged = std::mem::take(&mut self.engaged);
@@ -72,8 +69,13 @@ impl Stances {
     /// Whether a soldier closes in. The wounded leave that to the fit.
     pub(super) fn engages(&self, soldier: &Soldier, settings: &Settings) -> bool {
         let squad = self.squads.squad_of(soldier.id as u64);
-        let is_engaged = squad.is_some_and(|squad| self.engaged.contains(&squad.id));
-        self.is_impatient || (is_engaged && soldier.fitness() >= settings.wounded_below)
+        squad.is_some_and(|squad| self.engaged.contains(&squad.id))
+            && soldier.fitness() >= settings.wounded_below[soldier.role as usize]
+    }
+
+    /// Whether nobody has been hit for so long that each side must be waiting for the other.
+    pub(super) fn is_standoff(&self, battle: &Battle, settings: &Settings) -> bool {
+        battle.ticks() - self.last_hit.1 > settings.patience
     }
 }
 

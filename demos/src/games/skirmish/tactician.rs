@@ -1,22 +1,22 @@
-//! Our AI. Each tick it tells a board where everyone is, and then decides three things:
+//! Our AI. Each tick it tells a board [where everyone is](super::intel), and then decides:
 //!
 //! 1. whether each squad engages or retreats, in [`stance`](super::stance);
-//! 2. who shoots at whom, by [`focus_fire_where`];
-//! 3. where the others stand: each puts a question of the rules file, and an [`Assigner`] shares
-//!    out the cells.
+//! 2. who stands where: each puts a question of the rules file, and an [`Assigner`] shares out the
+//!    cells;
+//! 3. whom those who stay shoot at, by [`focus_fire_where`].
 //!
 //! The layers, the questions and every weight are in `rules/skirmish.toml`.
 
 use anyhow::{Context, Result};
 use defilade::army::{Assigner, Body, focus_fire_where};
-use defilade_scenario::{Asker, Board, Scratch, Unit};
+use defilade_scenario::{Asker, Board, Scratch};
 
-use super::TICK;
 use super::rules::{Battle, Order};
 use super::simple::weakest_in_range;
 use super::stance::{Stances, fighter, point};
 use super::tactics::{Reading, Settings, Tactics};
-use super::units::{ACTION_TICKS, Role, Side, Soldier};
+use super::units::{ACTION_TICKS, Side, Soldier};
+use super::{TICK, intel};
 
 /// The questions that say where to stand, by role and then by what the soldier is doing.
 const QUESTIONS: [[&str; 3]; 3] = [
@@ -58,45 +58,58 @@ impl Tactician {
 
     /// Brings the board up to date.
     pub(super) fn observe(&mut self, battle: &Battle) -> Result<()> {
-        let (tactics, settings) = (&self.tactics, &self.settings);
-        let unit = |id: usize, kind, soldier: &Soldier| Unit::new(id as u64, kind, soldier.at);
-        let friends = battle.squad(Side::Blue).map(|friend| {
-            unit(friend.id, "friend", friend).with_faction("blue").with_strength(tactics.cohesion)
-        });
-        let enemies = battle.squad(Side::Red);
-        let bodies = enemies.clone().map(|it| unit(it.id, "enemy", it).with_faction("red"));
-        // A weapon is a unit of its own, as its threat falls while it reloads and its bearer's
-        // worth as a target does not.
-        let weapons = enemies.map(|enemy| {
-            let (kind, fear) = match enemy.role {
-                Role::Melee => ("blade", tactics.dread),
-                Role::Rifle => ("rifle", tactics.caution),
-                Role::Sniper => ("sniper-rifle", tactics.caution),
-            };
-            let is_loaded = enemy.reloading <= settings.enemy_loaded_within;
-            let threat = if is_loaded { 1.0 } else { settings.unloaded_threat };
-            unit(battle.soldiers().len() + enemy.id, kind, enemy).with_strength(fear * threat)
-        });
-        Ok(self.board.sync(friends.chain(bodies).chain(weapons), TICK)?)
+        Ok(self.board.sync(intel::units(battle, &self.tactics, &self.settings), TICK)?)
     }
 
     /// Gives blue's orders for a tick.
     pub(super) fn command(&mut self, battle: &Battle, orders: &mut [Order]) -> Result<()> {
         self.observe(battle)?;
         self.stances.update(battle, &self.settings, &self.tactics)?;
-        // A soldier with a target and a weapon that is all but loaded stays, as a step would delay
-        // its shot.
-        let (aiming, moving): (Vec<_>, Vec<_>) =
-            battle.squad(Side::Blue).filter(|soldier| soldier.is_ready()).partition(|soldier| {
-                (soldier.reloading as f32) < ACTION_TICKS
-                    && battle.targets(soldier).next().is_some()
-            });
-        self.shoot(battle, &aiming, orders)?;
-        self.position(&moving, orders)
+        self.position(battle, orders)?;
+        cancel_swaps(battle, orders);
+        self.shoot(battle, orders)
     }
 
-    fn shoot(&self, battle: &Battle, aiming: &[&Soldier], orders: &mut [Order]) -> Result<()> {
-        let shooters: Vec<_> = aiming.iter().filter(|soldier| soldier.reloading == 0).collect();
+    /// Those who are near the enemy each get a cell of their own, and the rest march to the fight.
+    fn position(&mut self, battle: &Battle, orders: &mut [Order]) -> Result<()> {
+        let (mut fighting, mut choices) = (Vec::new(), Vec::new());
+        let contact = self.board.stack().resolve("contact")?;
+        let is_standoff = self.stances.is_standoff(battle, &self.settings);
+        for soldier in battle.squad(Side::Blue).filter(|soldier| soldier.is_ready()) {
+            let asker = Asker::unit(soldier.id as u64);
+            // A step would delay the shot of a weapon that is all but loaded.
+            let has_a_shot = (soldier.reloading as f32) < ACTION_TICKS
+                && battle.targets(soldier).next().is_some();
+            let is_near = self.board.stack().value(contact, soldier.at)? > 0.0;
+            if is_near && !is_standoff {
+                let asker = asker.with_present(has_a_shot.then_some(soldier.at));
+                let question = self.question(soldier);
+                let answer = self.board.ask_with(&mut self.scratch, question, asker)?;
+                choices.push(answer.spots().iter().map(|it| (point(it.at), it.score)).collect());
+                fighting.push((soldier, answer));
+            } else if !has_a_shot {
+                orders[soldier.id] = self.first_step("march", asker)?;
+            }
+        }
+        let chosen = match self.tactics.reads(Reading::Assignment) {
+            true => self.assigner.assign_choices(&choices as &[Vec<_>], 0.0)?.to_vec(),
+            false => vec![Some(0); choices.len()],
+        };
+        for ((soldier, answer), choice) in fighting.into_iter().zip(chosen) {
+            let spot = choice.and_then(|choice| answer.spots().get(choice));
+            if let Some(spot) = spot.filter(|spot| spot.at != soldier.at) {
+                let asker = Asker::unit(soldier.id as u64).with_target(spot.at);
+                orders[soldier.id] = self.first_step("way", asker)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Those who stay where they are fire, if they can.
+    fn shoot(&self, battle: &Battle, orders: &mut [Order]) -> Result<()> {
+        let shooters: Vec<_> = (battle.squad(Side::Blue))
+            .filter(|it| it.is_ready() && it.reloading == 0 && orders[it.id] == Order::Hold)
+            .collect();
         if !self.tactics.reads(Reading::Focus) {
             for shooter in shooters {
                 let target = weakest_in_range(battle, shooter);
@@ -122,39 +135,10 @@ impl Tactician {
         Ok(())
     }
 
-    /// Those who are near the enemy each get a cell of their own, and the rest march to the fight.
-    fn position(&mut self, soldiers: &[&Soldier], orders: &mut [Order]) -> Result<()> {
-        let (mut fighting, mut choices) = (Vec::new(), Vec::new());
-        let contact = self.board.stack().resolve("contact")?;
-        for &soldier in soldiers {
-            let asker = Asker::unit(soldier.id as u64);
-            if self.board.stack().value(contact, soldier.at)? > 0.0 {
-                let question = self.question(soldier);
-                let answer = self.board.ask_with(&mut self.scratch, question, asker)?;
-                choices.push(answer.spots().iter().map(|it| (point(it.at), it.score)).collect());
-                fighting.push((soldier, answer));
-            } else {
-                orders[soldier.id] = self.first_step("march", asker)?;
-            }
-        }
-        let chosen = match self.tactics.reads(Reading::Assignment) {
-            true => self.assigner.assign_choices(&choices as &[Vec<_>], 0.0)?.to_vec(),
-            false => vec![Some(0); choices.len()],
-        };
-        for ((soldier, answer), choice) in fighting.into_iter().zip(chosen) {
-            let spot = choice.and_then(|choice| answer.spots().get(choice));
-            if let Some(spot) = spot.filter(|spot| spot.at != soldier.at) {
-                let asker = Asker::unit(soldier.id as u64).with_target(spot.at);
-                orders[soldier.id] = self.first_step("way", asker)?;
-            }
-        }
-        Ok(())
-    }
-
     /// The name of the question that says where a soldier should stand now.
     pub(super) fn question(&self, soldier: &Soldier) -> &'static str {
         let [engage, retreat, reload] = QUESTIONS[soldier.role as usize];
-        if soldier.reloading > self.settings.loaded_within {
+        if soldier.reloading > self.settings.loaded_within[soldier.role as usize] {
             reload
         } else if self.stances.engages(soldier, &self.settings) {
             engage
@@ -167,5 +151,17 @@ impl Tactician {
         let answer = self.board.ask_with(&mut self.scratch, question, asker)?;
         let route = answer.route().with_context(|| format!("`{question}` found no route"))?;
         Ok(route.positions().get(1).copied().map_or(Order::Hold, Order::Step))
+    }
+}
+
+/// The rules do not let two soldiers swap cells, so those who would try stay, and are free to fire.
+fn cancel_swaps(battle: &Battle, orders: &mut [Order]) {
+    for soldier in battle.squad(Side::Blue) {
+        if let Order::Step(to) = orders[soldier.id]
+            && let Some(other) = battle.soldier_at(to)
+            && orders[other.id] == Order::Step(soldier.at)
+        {
+            (orders[soldier.id], orders[other.id]) = (Order::Hold, Order::Hold);
+        }
     }
 }

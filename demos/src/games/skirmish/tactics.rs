@@ -12,10 +12,12 @@ pub enum Reading {
     Fire,
     /// Where the enemy's melee units could soon be, on foot
     Reach,
-    /// How near our own soldiers are, on foot
+    /// How near our own soldiers are
     Support,
     /// The cells that soldiers stand in
     Occupancy,
+    /// The cells that an enemy could hit before a soldier could leave them
+    Aim,
     /// How near the nearest enemy is, on foot
     Contact,
     /// The cells from which each weapon has a shot
@@ -36,6 +38,7 @@ impl Reading {
             Self::Reach => &["reach"],
             Self::Support => &["support"],
             Self::Occupancy => &["occupancy"],
+            Self::Aim => &["aim"],
             Self::Contact => &["contact"],
             Self::Shots => &["melee-shot", "rifle-shot", "sniper-shot"],
             Self::Forecast | Self::Focus | Self::Assignment => &[],
@@ -48,9 +51,9 @@ impl Reading {
 pub struct Tactics {
     /// Its layers, questions and weights. The bundled ones serve every map.
     pub rules: Rules,
-    /// Multiplies [`Reading::Fire`].
+    /// Multiplies the threat of the enemy's guns.
     pub caution: f32,
-    /// Multiplies [`Reading::Reach`].
+    /// Multiplies the threat of their melee units.
     pub dread: f32,
     /// Multiplies [`Reading::Support`].
     pub cohesion: f32,
@@ -100,9 +103,8 @@ pub(super) struct Settings {
     pub(super) engage_above: f32,
     pub(super) hysteresis: f32,
     pub(super) patience: u32,
-    pub(super) wounded_below: f32,
-    pub(super) loaded_within: u32,
-    pub(super) enemy_loaded_within: u32,
-    pub(super) unloaded_threat: f32,
+    pub(super) wounded_below: [f32; 3],
+    pub(super) loaded_within: [u32; 3],
+    pub(super) aimed_within: u32,
     pub(super) worth: [f32; 3],
 }
