@@ -10,13 +10,13 @@ use serde::Deserialize;
 pub enum Reading {
     /// Where the enemy's guns can hit, by sight
     Fire,
-    /// Where the enemy's melee units could soon be, on foot
+    /// Where their melee units could strike before a soldier could step away
     Reach,
     /// How near our own soldiers are
     Support,
     /// The cells that soldiers stand in
     Occupancy,
-    /// The cells that an enemy could hit before a soldier could leave them
+    /// Where their guns could hit before a soldier could step away
     Aim,
     /// How near the nearest enemy is, on foot
     Contact,
