@@ -54,11 +54,15 @@ fn our_side_wins_on_the_public_maps() {
 }
 
 #[test]
-fn the_layers_earn_the_wins() {
-    let without = vec![Reading::Fire, Reading::Reach, Reading::Support, Reading::Occupancy];
-    let seeing = wins(&Flags::default(), 12);
-    let blind = wins(&Flags { without, ..Flags::default() }, 12);
-    assert!(seeing >= 10 && blind <= 7, "{seeing} and {blind} of 12");
+fn the_layers_and_the_assignment_earn_the_wins_against_the_kiter() {
+    use Reading::{Aim, Assignment, Fire, Occupancy, Reach, Support};
+    let wins_without = |parts: &[Reading]| {
+        wins(&Flags { without: parts.to_vec(), red: Opponent::Kiter, ..Flags::default() }, 12)
+    };
+    let whole = wins_without(&[]);
+    let blind = wins_without(&[Fire, Reach, Aim, Support, Occupancy]);
+    let jostling = wins_without(&[Assignment]);
+    assert!(whole >= 9 && blind <= 6 && jostling <= 6, "{whole}, {blind} and {jostling} of 12");
 }
 
 #[test]
@@ -67,12 +71,6 @@ fn the_kiter_beats_the_simple_ai_from_either_side() {
     let flags = Flags { blue: Commander::Simple, red: Opponent::Kiter, ..Flags::default() };
     let as_red = Series::play(&flags, 1, 10).unwrap().total().losses;
     assert!(as_blue >= 8 && as_red == as_blue, "{as_blue} and {as_red} of 10");
-}
-
-#[test]
-fn our_side_wins_most_games_against_the_kiter() {
-    let won = wins(&Flags { red: Opponent::Kiter, ..Flags::default() }, 12);
-    assert!(won > 6, "{won} of 12");
 }
 
 #[test]

@@ -86,7 +86,18 @@ impl Skirmish {
             return Ok(recipe.scores(stack, &Area::map(terrain))?.to_field(f32::NAN));
         }
         let mut values = board.scores(question, asker)?.context("the question has no scores")?;
-        values.edit_all().iter_mut().for_each(|score| *score = -*score);
+        // Only differences between scores mean anything, so the median cell is drawn as neutral.
+        let grid = terrain.grid();
+        let mut scores = Vec::new();
+        grid.for_each_cell(|cell| {
+            scores.extend(Some(values.get(cell)).filter(|it| it.is_finite()))
+        });
+        let middle = scores.len() / 2;
+        let median = match scores.is_empty() {
+            true => 0.0,
+            false => *scores.select_nth_unstable_by(middle, f32::total_cmp).1,
+        };
+        values.edit_all().iter_mut().for_each(|score| *score = median - *score);
         Ok(values)
     }
 
@@ -202,7 +213,7 @@ impl Demo for Skirmish {
             terrain.grid().positions().into_iter().filter(is_slow),
         );
         if layer == "danger" {
-            scene = scene.with_range(-15.0, 15.0);
+            scene = scene.with_range(-25.0, 25.0);
             scene.tokens(
                 ("watched", WHITE),
                 Shape::Diamond,
@@ -221,7 +232,7 @@ impl Demo for Skirmish {
             return Ok(recipe.explain(board.stack(), &Area::map(board.terrain()), at)?.to_string());
         }
         let steps = board.explain(question, asker, at)?.context("the question has no scores")?;
-        Ok(format!("Danger is minus the score of {question}.\n{steps}"))
+        Ok(format!("Danger is how far the score of {question} is below its median.\n{steps}"))
     }
 
     fn summary(&self) -> Vec<(&'static str, String)> {
