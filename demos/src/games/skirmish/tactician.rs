@@ -13,7 +13,7 @@ use defilade_scenario::{Asker, Board, Scratch};
 
 use super::rules::{Battle, Order};
 use super::simple::weakest_in_range;
-use super::stance::{Stances, fighter, point};
+use super::stance::{Stances, fighter};
 use super::tactics::{Reading, Settings, Tactics};
 use super::units::{ACTION_TICKS, Side, Soldier};
 use super::{TICK, intel};
@@ -85,18 +85,21 @@ impl Tactician {
                 let asker = asker.with_present(has_a_shot.then_some(soldier.at));
                 let question = self.question(soldier);
                 let answer = self.board.ask_with(&mut self.scratch, question, asker)?;
-                choices.push(answer.spots().iter().map(|it| (point(it.at), it.score)).collect());
-                fighting.push((soldier, answer));
+                let spots =
+                    answer.spots().with_context(|| format!("`{question}` chooses no cells"))?;
+                choices.push(spots.to_vec());
+                fighting.push(soldier);
             } else if !has_a_shot {
                 orders[soldier.id] = self.first_step("march", asker)?;
             }
         }
+        let grid = battle.terrain().grid();
         let chosen = match self.tactics.reads(Reading::Assignment) {
-            true => self.assigner.assign_choices(&choices as &[Vec<_>], 0.0)?.to_vec(),
+            true => self.assigner.assign_cells(grid, &choices, 0.0)?.to_vec(),
             false => vec![Some(0); choices.len()],
         };
-        for ((soldier, answer), choice) in fighting.into_iter().zip(chosen) {
-            let spot = choice.and_then(|choice| answer.spots().get(choice));
+        for ((soldier, spots), choice) in fighting.into_iter().zip(&choices).zip(chosen) {
+            let spot = choice.and_then(|choice| spots.get(choice));
             if let Some(spot) = spot.filter(|spot| spot.at != soldier.at) {
                 let asker = Asker::unit(soldier.id as u64).with_target(spot.at);
                 orders[soldier.id] = self.first_step("way", asker)?;
