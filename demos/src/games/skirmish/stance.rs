@@ -93,6 +93,6 @@ pub(super) fn fighter(soldier: &Soldier) -> Fighter<'static> {
 }
 
 /// A position as a point. It counts in cells, where a Tiled map's world points count in pixels.
-pub(super) fn point(at: [i32; 2]) -> [f32; 2] {
+fn point(at: [i32; 2]) -> [f32; 2] {
     at.map(|part| part as f32)
 }
