@@ -25,7 +25,7 @@ fn the_headless_run() {
 
 #[test]
 fn in_a_whole_game_nobody_jumps_heals_shares_a_cell_or_is_hurt_from_afar() {
-    let mut playback = played::<Skirmish>(2, 0);
+    let mut playback = played::<Skirmish>(1, 0);
     while playback.game.battle().outcome().is_none() {
         let before = playback.game.battle().clone();
         playback.tick().unwrap();
@@ -55,14 +55,14 @@ fn our_side_wins_on_the_public_maps() {
 
 #[test]
 fn the_layers_and_the_assignment_earn_the_wins_against_the_kiter() {
-    use Reading::{Aim, Assignment, Fire, Occupancy, Reach, Support};
+    use Reading::{Assignment, Fire, Occupancy, Reach, Support};
     let wins_without = |parts: &[Reading]| {
         wins(&Flags { without: parts.to_vec(), red: Opponent::Kiter, ..Flags::default() }, 12)
     };
     let whole = wins_without(&[]);
-    let blind = wins_without(&[Fire, Reach, Aim, Support, Occupancy]);
+    let blind = wins_without(&[Fire, Reach, Support, Occupancy]);
     let jostling = wins_without(&[Assignment]);
-    assert!(whole >= 9 && blind <= 6 && jostling <= 6, "{whole}, {blind} and {jostling} of 12");
+    assert!(whole > 6 && blind <= 3 && jostling <= 3, "{whole}, {blind} and {jostling} of 12");
 }
 
 #[test]

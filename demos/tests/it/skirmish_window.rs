@@ -26,7 +26,6 @@ fn the_layers_follow_the_sliders_the_switches_and_the_mouse() {
         ("reach", "Read their melee reach"),
         ("support", "Read our support"),
         ("occupancy", "Read who stands where"),
-        ("aim", "Read where they aim"),
         ("contact", "Read how near they are"),
     ] {
         window.press(layer);

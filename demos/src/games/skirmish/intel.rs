@@ -6,8 +6,8 @@ use super::rules::Battle;
 use super::tactics::{Settings, Tactics};
 use super::units::{Role, Side, Soldier};
 
-/// Every soldier under its own id, and the enemy's weapons. A weapon is a unit of its own, as its
-/// strength changes while it reloads and its bearer's does not.
+/// Every soldier under its own id, and the enemy's weapons that are about to fire. A weapon is a
+/// unit of its own, as its strength changes while it reloads and its bearer's does not.
 pub(super) fn units<'a>(
     battle: &'a Battle,
     tactics: &'a Tactics,
@@ -20,16 +20,16 @@ pub(super) fn units<'a>(
     });
     let enemies = battle.squad(Side::Red);
     let bodies = enemies.clone().map(move |it| unit(it.id, "enemy", it).with_faction("red"));
-    let weapons = enemies.map(move |enemy| {
-        let (loading, aimed, fear) = match enemy.role {
-            Role::Melee => ("blade", "aimed-blade", tactics.dread),
-            Role::Rifle => ("rifle", "aimed-rifle", tactics.caution),
-            Role::Sniper => ("sniper-rifle", "aimed-sniper-rifle", tactics.caution),
+    let weapons = enemies.filter_map(move |enemy| {
+        let (kind, fear) = match enemy.role {
+            Role::Melee => ("aimed-blade", tactics.dread),
+            Role::Rifle => ("aimed-rifle", tactics.caution),
+            Role::Sniper => ("aimed-sniper-rifle", tactics.caution),
         };
         let wait = ticks_to_next_shot(battle, enemy);
-        let kind = if wait <= settings.aimed_within { aimed } else { loading };
         let readiness = 1.0 - (wait as f32 / enemy.role.stats().reload as f32).min(1.0);
-        unit(battle.soldiers().len() + enemy.id, kind, enemy).with_strength(fear * readiness)
+        let weapon = unit(battle.soldiers().len() + enemy.id, kind, enemy);
+        (wait <= settings.aimed_within).then(|| weapon.with_strength(fear * readiness))
     });
     friends.chain(bodies).chain(weapons)
 }

@@ -28,12 +28,11 @@ const COMMANDERS: [(Commander, &str); 3] = [
 ];
 const OPPONENTS: [(Opponent, &str); 2] =
     [(Opponent::Simple, "A simple enemy"), (Opponent::Kiter, "A kiting enemy")];
-const SWITCHES: [(Reading, &str); 10] = [
+const SWITCHES: [(Reading, &str); 9] = [
     (Reading::Fire, "Read the enemy's fire"),
     (Reading::Reach, "Read their melee reach"),
     (Reading::Support, "Read our support"),
     (Reading::Occupancy, "Read who stands where"),
-    (Reading::Aim, "Read where they aim"),
     (Reading::Contact, "Read how near they are"),
     (Reading::Shots, "Read where we have a shot"),
     (Reading::Forecast, "Forecast the fight"),
@@ -130,7 +129,7 @@ impl Demo for Skirmish {
         blurb: "Two equal squads. Red follows a script. Blue asks Defilade whether to engage, whom \
                 to shoot and where to stand.",
         help: &[("Left click", "watch a blue soldier")],
-        layers: &["danger", "fire", "reach", "support", "occupancy", "aim", "contact"],
+        layers: &["danger", "fire", "reach", "support", "occupancy", "contact"],
         tick: TICK,
         ticks: 600,
     };

@@ -8,7 +8,7 @@ use serde::Deserialize;
 /// A layer that our AI reads, or a decision that it leaves to the library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Reading {
-    /// Where the enemy's guns can hit, by sight
+    /// Where the enemy's guns could hit before a soldier could step away
     Fire,
     /// Where their melee units could strike before a soldier could step away
     Reach,
@@ -16,8 +16,6 @@ pub enum Reading {
     Support,
     /// The cells that soldiers stand in
     Occupancy,
-    /// Where their guns could hit before a soldier could step away
-    Aim,
     /// How near the nearest enemy is, on foot
     Contact,
     /// The cells from which each weapon has a shot
@@ -38,7 +36,6 @@ impl Reading {
             Self::Reach => &["reach"],
             Self::Support => &["support"],
             Self::Occupancy => &["occupancy"],
-            Self::Aim => &["aim"],
             Self::Contact => &["contact"],
             Self::Shots => &["melee-shot", "rifle-shot", "sniper-shot"],
             Self::Forecast | Self::Focus | Self::Assignment => &[],
@@ -51,9 +48,9 @@ impl Reading {
 pub struct Tactics {
     /// Its layers, questions and weights. The bundled ones serve every map.
     pub rules: Rules,
-    /// Multiplies the threat of the enemy's guns.
+    /// Multiplies [`Reading::Fire`].
     pub caution: f32,
-    /// Multiplies the threat of their melee units.
+    /// Multiplies [`Reading::Reach`].
     pub dread: f32,
     /// Multiplies [`Reading::Support`].
     pub cohesion: f32,
