@@ -54,6 +54,14 @@ fn our_side_wins_on_the_public_maps() {
 }
 
 #[test]
+fn the_layers_earn_the_wins_against_the_simple_ai() {
+    let without = vec![Reading::Fire, Reading::Reach, Reading::Support, Reading::Occupancy];
+    let seeing = wins(&Flags::default(), 12);
+    let blind = wins(&Flags { without, ..Flags::default() }, 12);
+    assert!(seeing >= 10 && blind <= 7, "{seeing} and {blind} of 12");
+}
+
+#[test]
 fn the_layers_and_the_assignment_earn_the_wins_against_the_kiter() {
     use Reading::{Assignment, Fire, Occupancy, Reach, Support};
     let wins_without = |parts: &[Reading]| {
