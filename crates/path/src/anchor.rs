@@ -105,10 +105,16 @@ impl Anchor {
         (most_room >= radius - TOLERANCE).then_some(Self(best | flag))
     }
 
+    /// Which of its cell's points it is.
+    #[inline]
+    pub(crate) fn point(self) -> u8 {
+        self.0 & 0x0f
+    }
+
     /// Where the anchor is, from the centre of its cell.
     #[inline]
     pub(crate) fn offset(self, grid: &Grid) -> Point {
-        let number = usize::from(self.0 & 0x0f);
+        let number = usize::from(self.point());
         match grid.kind().stagger() {
             None => SQUARE_POINTS[number],
             Some(stagger) if stagger.is_pointy() => HEX_POINTS[number],

@@ -4,10 +4,12 @@ use std::fmt;
 
 use defilade_grid::{Cell, Class, Grid, Revision, Terrain, Topology};
 
-use crate::jump_table::JumpTable;
+use crate::jump_table::{Floor, JumpTable};
 use crate::landmarks::Landmarks;
+use crate::mover_table::MoverTable;
 use crate::stale::has_moved_on;
-use crate::{Components, Ground, PathError};
+use crate::steps::neighborhood;
+use crate::{Components, Ground, Mover, PathError};
 
 /// Tables that speed up the searches of one [`Class`] on one [`Terrain`].
 ///
@@ -32,6 +34,14 @@ pub struct Atlas<T: Topology = Grid> {
     seen: Revision,
     jump_table: Option<JumpTable>,
     landmarks: Option<Landmarks>,
+    movers: Vec<Survey>,
+}
+
+/// The tables of one wide mover or body.
+#[derive(Clone)]
+struct Survey {
+    steps: MoverTable,
+    jump_table: Option<JumpTable>,
 }
 
 impl<T: Topology> Atlas<T> {
@@ -40,16 +50,51 @@ impl<T: Topology> Atlas<T> {
         Self {
             components: Components::new(terrain, class),
             seen: terrain.revision(),
-            jump_table: JumpTable::new(terrain, class),
+            jump_table: Floor::of_point(terrain, class).map(|floor| JumpTable::new(&floor)),
             landmarks: None,
+            movers: Vec::new(),
         }
+    }
+
+    /// Catches up with the terrain, and works out where a [wide mover](Mover::with_width) or a
+    /// [body](Mover::with_radius) can go, so that its routes get jump point search as a point's do.
+    /// Routers then need no table of their own for it. It takes 16 bytes a cell.
+    ///
+    /// It adds nothing for a point, for a mover of another class, or for one that it has already.
+    ///
+    /// ```
+    /// use defilade_grid::{Class, Grid, Mix, Terrain};
+    /// use defilade_path::{Atlas, Mover, Request, Router};
+    ///
+    /// let terrain = Terrain::new(Grid::squares(64, 64)?);
+    /// let tank = Mover::default().with_radius(0.875);
+    /// let mut atlas = Atlas::new(&terrain, Class::WALKING);
+    /// atlas.add_mover(&terrain, tank)?;
+    /// let request = Request::new([2, 2], [60, 2]).with_mover(tank);
+    /// assert_eq!(Router::new().find(&atlas.over(&terrain), &request, Mix::new())?.cost(), 58.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If its size is out of range, or it is no point and the map is not a grid.
+    pub fn add_mover(&mut self, terrain: &Terrain<T>, mover: Mover) -> Result<(), PathError> {
+        mover.check(terrain.topology())?;
+        self.update(terrain);
+        let is_new =
+            !mover.is_point() && mover.class() == self.class() && self.survey(mover).is_none();
+        if let Some(grid) = terrain.topology().as_grid().filter(|_| is_new) {
+            let steps = MoverTable::whole(terrain, grid, mover)?;
+            let jump_table = Floor::of_mover(terrain, &steps).map(|floor| JumpTable::new(&floor));
+            self.movers.push(Survey { steps, jump_table });
+        }
+        Ok(())
     }
 
     /// Catches up with the terrain, and adds the distances to eight landmarks on its largest
     /// island. They tell a search which ways are dead ends, so long routes among walls are found
     /// sooner. They know nothing of danger, so the more of a route's cost it makes up, the less
-    /// they help. Where danger covers much of the map, they make a search about a quarter slower.
-    /// They take 16 bytes a cell.
+    /// they help. Where it covers much of the map, a search leaves them out. They take 27 bytes a
+    /// cell.
     ///
     /// [`update`](Self::update) keeps them right after any edit, and a new shortcut can cost it as
     /// much as this call. They do not learn from new walls: call this again once the map has
@@ -69,16 +114,21 @@ impl<T: Topology> Atlas<T> {
     pub fn update(&mut self, terrain: &Terrain<T>) {
         let class = self.class();
         let Some(edits) = terrain.edits_since(self.seen) else {
-            let fresh = Self::new(terrain, class);
+            let mut fresh = Self::new(terrain, class);
+            // A mover is left out only if the new map is no grid, where it gets no route either.
+            self.movers.iter().for_each(|it| _ = fresh.add_mover(terrain, it.steps.mover()));
             return *self =
                 if self.landmarks.is_some() { fresh.with_landmarks(terrain) } else { fresh };
         };
         let edited = edits.filter(|edit| edit.movement).map(|edit| edit.cell);
         self.components.update(terrain);
         if edited.clone().next().is_some() {
-            if let Some(table) = &mut self.jump_table {
-                table.update(terrain, class, edited.clone());
+            if let Some((table, floor)) =
+                self.jump_table.as_mut().zip(Floor::of_point(terrain, class))
+            {
+                table.update(&floor, edited.clone());
             }
+            self.movers.iter_mut().for_each(|survey| survey.update(terrain, edited.clone()));
             if let Some(landmarks) = &mut self.landmarks {
                 landmarks.update(terrain, edited);
             }
@@ -102,17 +152,20 @@ impl<T: Topology> Atlas<T> {
         Charted { terrain, atlas: self }
     }
 
-    pub(crate) fn jump_table(&self) -> Option<&JumpTable> {
-        self.jump_table.as_ref()
+    pub(crate) fn jump_table(&self, mover: Mover) -> Option<&JumpTable> {
+        if mover.is_point() { &self.jump_table } else { &self.survey(mover)?.jump_table }.as_ref()
+    }
+
+    pub(crate) fn mover_table(&self, mover: Mover) -> Option<&MoverTable> {
+        self.survey(mover).map(|survey| &survey.steps)
+    }
+
+    fn survey(&self, mover: Mover) -> Option<&Survey> {
+        self.movers.iter().find(|survey| survey.steps.mover() == mover)
     }
 
     pub(crate) fn landmarks(&self) -> Option<&Landmarks> {
         self.landmarks.as_ref()
-    }
-
-    /// Whether jump point search is the fastest method, where the heuristic has this rate.
-    pub(crate) fn favors_jumps(&self, rate: f32) -> bool {
-        self.jump_table.as_ref().is_some_and(|table| table.is_worthwhile(rate))
     }
 
     /// The atlas that some ground has for a class.
@@ -126,6 +179,20 @@ impl<T: Topology> Atlas<T> {
                 is_current.then_some(Some(atlas)).ok_or(PathError::StaleAtlas)
             }
             _ => Ok(None),
+        }
+    }
+}
+
+impl Survey {
+    fn update<T: Topology>(&mut self, terrain: &Terrain<T>, edited: impl Iterator<Item = Cell>) {
+        let Some(grid) = terrain.topology().as_grid() else { return };
+        // Only a closure can give the cost out of range that would make this fail.
+        let changed = self.steps.refill(terrain, grid, edited).unwrap_or_default();
+        if let Some((table, floor)) =
+            self.jump_table.as_mut().zip(Floor::of_mover(terrain, &self.steps))
+        {
+            // Which steps a cell lacks depends on where the mover can stand round it.
+            table.update(&floor, changed.iter().flat_map(|&cell| neighborhood(grid, cell)));
         }
     }
 }

@@ -15,17 +15,20 @@
 //!
 //! A cell is *irregular* if it or a neighbour has another cost than most, a toll, a portal or a
 //! thin wall, or if it has a step over a seam. Every jump stops on entering one, and the search goes
-//! on from it move by move.
+//! on from it move by move. For a body, so is a cell with a step round it that the body cannot
+//! take, though it can stand at both ends.
 //!
 //! Invariant: each entry is a function of its own cell's mask, and of the mask and entries of the
 //! next cell in its direction. So an edit changes entries only behind it.
 
+mod floor;
+
 use std::hint::select_unpredictable;
 
-use defilade_grid::{Cell, Class, Corners, Grid, Kind, Terrain, Topology, Wrap};
+use defilade_grid::{Cell, Corners, Grid, Kind, Topology};
+pub(crate) use floor::Floor;
 
-use crate::geometry::moved;
-use crate::steps::{Steps, bits, has_bit, is_on_seam, neighborhood};
+use crate::steps::{Steps, neighborhood};
 
 /// Set in an entry whose jump ends at a jump point: a corner for a straight run, or else an
 /// irregular cell.
@@ -34,8 +37,6 @@ pub(crate) const JUMP_POINT: u8 = 0x80;
 pub(crate) const LONGEST_RUN: u8 = 0x7f;
 /// A sweep pauses this often, which bounds the area that one edit changes.
 const LONGEST_SWEEP: u8 = 32;
-/// A map with more different costs than this is not looked at for a usual one.
-const MOST_COSTS: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct JumpTable {
@@ -77,21 +78,16 @@ fn faces(mask: u8) -> usize {
     if mask == 0 { 0 } else { (!mask & 0x0f).count_ones() as usize }
 }
 
-/// The cost that seven in eight open cells have, if any.
-fn usual_cost<T: Topology>(terrain: &Terrain<T>, class: Class) -> Option<f32> {
-    let counts = || terrain.cost_counts(class);
-    let open: usize = (counts().len() <= MOST_COSTS).then(|| counts().map(|it| it.1).sum())?;
-    counts().find(|&(_, count)| 8 * count >= 7 * open).map(|it| it.0)
-}
-
 impl JumpTable {
-    /// The tables of a map, if it is of a kind that can be jumped over.
-    pub(crate) fn new<T: Topology>(terrain: &Terrain<T>, class: Class) -> Option<Self> {
-        let steps = Steps::inside_seams(terrain.topology())?;
-        let is_octile = steps.kind == Kind::Square8 && steps.diagonal > 1.0;
-        if !(steps.kind == Kind::Square4 || is_octile && steps.corners == Corners::BothOpen) {
-            return None;
-        }
+    /// Whether a map is of a kind that can be jumped over.
+    pub(crate) fn suits(grid: &Grid) -> bool {
+        let is_octile = grid.kind() == Kind::Square8 && grid.step_length(4) > 1.0;
+        grid.kind() == Kind::Square4 || is_octile && grid.corners() == Corners::BothOpen
+    }
+
+    /// The tables of a map that [suits](Self::suits).
+    pub(crate) fn new<T: Topology>(floor: &Floor<'_, T>) -> Self {
+        let steps = Steps::new(floor.grid);
         let slots = steps.frame.slots();
         let mut table = Self {
             steps,
@@ -105,8 +101,8 @@ impl JumpTable {
             faces: 0,
             changed: Vec::new(),
         };
-        table.rebuild(terrain, class, terrain.topology().as_grid()?);
-        Some(table)
+        table.rebuild(floor);
+        table
     }
 
     /// Whether jumping beats block A*, for a search whose heuristic has this rate.
@@ -126,26 +122,20 @@ impl JumpTable {
     /// Catches up with edits to these cells.
     pub(crate) fn update<T: Topology>(
         &mut self,
-        terrain: &Terrain<T>,
-        class: Class,
+        floor: &Floor<'_, T>,
         edited: impl Iterator<Item = Cell>,
     ) {
-        let Some(grid) = terrain.topology().as_grid() else { return };
-        let usual_cost = usual_cost(terrain, class);
+        let (grid, usual_cost) = (floor.grid, floor.usual_cost());
         self.cost_is_usual = usual_cost.is_some();
         if self.cost_is_usual && usual_cost != self.usual_cost {
-            return self.rebuild(terrain, class, grid);
+            return self.rebuild(floor);
         }
         let Some(usual_cost) = self.usual_cost else { return };
-        let is_special = special_cells(terrain, class, usual_cost);
         self.changed.clear();
         for cell in edited.flat_map(|cell| neighborhood(grid, cell)) {
-            let is_open = terrain.costs(class)[cell.index()].is_finite();
-            let is_irregular = is_open
-                && (crosses_seam(grid, terrain.step_masks(class), cell)
-                    || neighborhood(grid, cell).any(&is_special));
+            let is_irregular = floor.is_irregular(cell, usual_cost);
             let mask =
-                if is_open && !is_irregular { terrain.step_masks(class)[cell.index()] } else { 0 };
+                if floor.is_open(cell) && !is_irregular { floor.masks[cell.index()] } else { 0 };
             let was_irregular =
                 std::mem::replace(&mut self.is_irregular[cell.index()], is_irregular);
             self.irregular_cells =
@@ -161,29 +151,13 @@ impl JumpTable {
         }
     }
 
-    fn rebuild<T: Topology>(&mut self, terrain: &Terrain<T>, class: Class, grid: &Grid) {
-        self.usual_cost = usual_cost(terrain, class);
+    fn rebuild<T: Topology>(&mut self, floor: &Floor<'_, T>) {
+        self.usual_cost = floor.usual_cost();
         self.cost_is_usual = self.usual_cost.is_some();
         let Some(usual_cost) = self.usual_cost else { return };
-        let costs = terrain.costs(class);
         self.is_irregular.fill(false);
-        let is_uniform = terrain.cost_counts(class).len() == 1
-            && terrain.link_bits().is_empty()
-            && !terrain.has_thin_walls()
-            && grid.wrap() == Wrap::None;
-        if !is_uniform {
-            let is_special = special_cells(terrain, class, usual_cost);
-            grid.for_each_cell(|cell| {
-                self.is_irregular[cell.index()] |= costs[cell.index()].is_finite()
-                    && crosses_seam(grid, terrain.step_masks(class), cell);
-                if is_special(cell) {
-                    for near in neighborhood(grid, cell) {
-                        self.is_irregular[near.index()] = costs[near.index()].is_finite();
-                    }
-                }
-            });
-        }
-        let cells = costs.iter().zip(terrain.step_masks(class)).zip(&self.is_irregular);
+        floor.for_each_irregular(usual_cost, |cell| self.is_irregular[cell.index()] = true);
+        let cells = floor.costs.iter().zip(floor.masks).zip(&self.is_irregular);
         for (ours, ((cost, &mask), &is_irregular)) in self.masks.iter_mut().zip(cells) {
             *ours = if cost.is_finite() && !is_irregular { mask } else { 0 };
         }
@@ -272,31 +246,6 @@ impl JumpTable {
             steps += usize::from(LONGEST_RUN - 1);
         }
     }
-}
-
-/// A test for the open cells that make themselves and their neighbours irregular.
-fn special_cells<T: Topology>(
-    terrain: &Terrain<T>,
-    class: Class,
-    usual_cost: f32,
-) -> impl Fn(Cell) -> bool {
-    let (costs, links) = (terrain.costs(class), terrain.link_bits());
-    move |cell| {
-        costs[cell.index()].is_finite()
-            && (costs[cell.index()] != usual_cost
-                || has_bit(links, cell)
-                || terrain.walled_sides(cell, class) != 0)
-    }
-}
-
-/// Whether any legal step out of a cell goes over a seam.
-#[inline]
-fn crosses_seam(grid: &Grid, masks: &[u8], cell: Cell) -> bool {
-    let lands_elsewhere = |direction: usize| {
-        let at = grid.position(cell);
-        grid.cell(moved(at, grid.directions(at)[direction])).is_none()
-    };
-    is_on_seam(grid, cell) && bits(masks[cell.index()]).any(lands_elsewhere)
 }
 
 /// How to work out the entries for one direction.

@@ -14,8 +14,12 @@
 //! again. Danger, tolls and the size of a mover only add to a cost, so the bounds hold for them
 //! too.
 
+mod borders;
+
 use std::hint::select_unpredictable;
 
+pub(crate) use borders::BorderLabels;
+use borders::Borders;
 use defilade_grid::{Cell, Class, Mix, Terrain, Topology, Wrap};
 
 use crate::Components;
@@ -26,7 +30,7 @@ use crate::mover_table::MoverTables;
 use crate::moves::{Moves, Step};
 use crate::steps::{Steps, has_bit, is_on_seam, neighborhood};
 
-const COUNT: usize = 8;
+pub(crate) const COUNT: usize = 8;
 
 /// A cell's label for each landmark. They fill one vector.
 pub(crate) type Distances = [u16; COUNT];
@@ -41,7 +45,8 @@ const SCALES: [f32; 3] = [17.0, 5.0, 1.0];
 #[derive(Clone, Debug)]
 pub(crate) struct Landmarks {
     distances: Vec<Distances>,
-
+    /// A second copy of the labels that block A* reads. It is empty on a graph.
+    borders: Borders,
     spreader: Spreader,
     /// Whether an edit may open a step anywhere.
     brushes: bool,
@@ -52,8 +57,13 @@ impl Landmarks {
     pub(crate) fn new<T: Topology>(terrain: &Terrain<T>, components: &Components<T>) -> Self {
         let (class, frame) = (components.class(), terrain.topology().frame());
         let median = median_cost(terrain, class);
-        let mut spreader =
-            Spreader { class, per_cost: 1.0, queue: SlotQueue::default(), batch: Vec::new() };
+        let mut spreader = Spreader {
+            class,
+            per_cost: 1.0,
+            queue: SlotQueue::default(),
+            batch: Vec::new(),
+            changed: Vec::new(),
+        };
         let mut labels: [_; COUNT] = std::array::from_fn(|_| vec![FAR; frame.slots()]);
         // The first cell in reading order is on the rim of its island, as a landmark should be.
         if let Some(first) = components.cell_of_largest() {
@@ -77,8 +87,11 @@ impl Landmarks {
         let distances: Vec<Distances> = (0..frame.slots())
             .map(|slot| std::array::from_fn(|landmark| labels[landmark][slot]))
             .collect();
-
-        Self { distances, spreader, brushes: brushes(terrain.topology()) }
+        let borders = terrain
+            .topology()
+            .as_grid()
+            .map_or_else(Borders::default, |_| Borders::new(frame, &distances));
+        Self { distances, borders, spreader, brushes: brushes(terrain.topology()) }
     }
 
     /// Catches up with edits to these cells.
@@ -111,11 +124,22 @@ impl Landmarks {
                 terrain.moves_in(cell, class, |step| seed(step.cell));
             }
             self.spreader.spread::<T, COUNT>(terrain, labels);
+            let changed =
+                self.spreader.changed.drain(..).map(|slot| Cell::from_index(slot as usize));
+            for cell in changed.chain(edited.clone()) {
+                let label = self.distances[cell.index()][landmark];
+                self.borders.set(topology.frame().column_row(cell), landmark, label);
+            }
         }
     }
 
     pub(crate) fn distances(&self) -> &[Distances] {
         &self.distances
+    }
+
+    /// The labels round each block, in reading order.
+    pub(crate) fn borders(&self) -> &[BorderLabels] {
+        self.borders.all()
     }
 
     /// The bounds for a route that may end in any of these open cells.
@@ -141,10 +165,10 @@ fn farthest(labels: &[u16]) -> Cell {
 /// The least and the greatest label among the cells that a route may end in.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GoalBounds {
-    low: Distances,
-    high: Distances,
+    pub(crate) low: Distances,
+    pub(crate) high: Distances,
     per_cost: f32,
-    units_per_label: Units,
+    pub(crate) units_per_label: Units,
 }
 
 impl GoalBounds {
@@ -155,11 +179,17 @@ impl GoalBounds {
     /// A cost that no route from a cell with these labels falls short of.
     #[inline(always)]
     pub(crate) fn least_cost_from(&self, distances: &Distances) -> Units {
+        Units::from(self.least_labels_from(distances)) * self.units_per_label
+    }
+
+    /// The same, counted in labels.
+    #[inline(always)]
+    pub(crate) fn least_labels_from(&self, distances: &Distances) -> u16 {
         let mut most = 0;
         for ((&label, low), high) in distances.iter().zip(self.low).zip(self.high) {
             most = most.max(label.saturating_sub(high) | low.saturating_sub(label));
         }
-        Units::from(most) * self.units_per_label
+        most
     }
 }
 
@@ -172,6 +202,8 @@ struct Spreader {
     queue: SlotQueue,
     /// The current bucket: slots, each with its label and step mask.
     batch: Vec<(u32, u16, u8)>,
+    /// The slots whose labels an update may have lowered.
+    changed: Vec<u32>,
 }
 
 impl Spreader {
@@ -199,7 +231,7 @@ impl Spreader {
         terrain: &Terrain<T>,
         labels: &mut [u16],
     ) {
-        let Self { class, per_cost, queue, batch } = self;
+        let Self { class, per_cost, queue, batch, changed } = self;
         let (calm, mut tables) = (Mix::new(), MoverTables::default());
         let Ok(moves) = Moves::new(terrain, (*class).into(), &calm, &mut tables) else { return };
         let (costs, masks, links) =
@@ -223,6 +255,9 @@ impl Spreader {
                     count += usize::from(is_current(label.into()));
                 }
             });
+            if STRIDE > 1 {
+                changed.extend(batch[..count].iter().map(|it| it.0));
+            }
             for &(slot, label, mask) in &batch[..count] {
                 let (slot, label) = (slot as usize, u32::from(label));
                 let cell = Cell::from_index(slot);

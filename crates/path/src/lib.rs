@@ -2,6 +2,7 @@
 
 mod anchor;
 mod atlas;
+mod block;
 mod bucket_queue;
 mod clearance;
 mod components;

@@ -14,7 +14,7 @@ use crate::geometry::{Capsule, center, moved, plus};
 use crate::ground::CheckedGround;
 use crate::steps::{Steps, bits, has_bit, is_on_seam, mask_among_walls, side_count};
 use crate::tiles::{TILE, Tiles};
-use crate::{Ground, Mover};
+use crate::{Ground, Mover, PathError};
 
 /// The most tables that one scratch keeps.
 const MOST_TABLES: usize = 8;
@@ -67,6 +67,49 @@ pub(crate) struct MoverTable {
 }
 
 impl MoverTable {
+    /// A table with every tile filled.
+    pub(crate) fn whole(
+        ground: &impl Ground,
+        grid: &Grid,
+        mover: Mover,
+    ) -> Result<Self, PathError> {
+        let (mut table, checked) = (Self::default(), CheckedGround::new(ground, mover.class())?);
+        table.catch_up(ground, grid, mover);
+        Tiles::new(grid).all().for_each(|tile| table.fill_steps(&checked, grid, tile));
+        Ok(table)
+    }
+
+    /// Brings a [whole](Self::whole) table up to date with edits to some cells, and gives the cells
+    /// whose cost, steps or links have changed.
+    pub(crate) fn refill(
+        &mut self,
+        ground: &impl Ground,
+        grid: &Grid,
+        edited: impl Iterator<Item = Cell>,
+    ) -> Result<Vec<Cell>, PathError> {
+        let (checked, tiles) = (CheckedGround::new(ground, self.mover.class())?, Tiles::new(grid));
+        let mut stale =
+            Vec::from_iter(edited.flat_map(|cell| tiles.near(cell, self.mover.reach())));
+        stale.sort_unstable();
+        stale.dedup();
+        let entry = |table: &Self, cell: Cell| {
+            (table.costs[cell.index()], table.masks[cell.index()], has_bit(&table.link_bits, cell))
+        };
+        let cells = stale.iter().flat_map(|&tile| tiles.cells(tile));
+        let before = Vec::from_iter(cells.map(|cell| (cell, entry(self, cell))));
+        stale.iter().for_each(|&[x, y]| self.stages[y * self.tiles_across + x] = 0);
+        stale.iter().for_each(|&tile| self.fill_steps(&checked, grid, tile));
+        Ok(before
+            .into_iter()
+            .filter(|&(cell, old)| entry(self, cell) != old)
+            .map(|it| it.0)
+            .collect())
+    }
+
+    pub(crate) fn mover(&self) -> Mover {
+        self.mover
+    }
+
     fn catch_up(&mut self, ground: &impl Ground, grid: &Grid, mover: Mover) {
         let (frame, terrain) = (grid.frame(), ground.as_terrain());
         if self.frame != Some(frame) {

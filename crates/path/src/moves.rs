@@ -55,7 +55,9 @@ pub(crate) struct StepTable<'a> {
 enum Source<'a> {
     /// A point on a terrain's grid.
     Terrain(StepTable<'a>),
-    /// A wide mover or a body.
+    /// A wide mover or a body that an atlas has a whole table for, with its anchors.
+    Atlas(StepTable<'a>, &'a [u8]),
+    /// Any other wide mover or body.
     Table(RefCell<&'a mut MoverTable>),
     /// A point on a graph or a closure, where the topology lists the steps.
     Topology,
@@ -82,13 +84,29 @@ impl<'a, G: Ground> Moves<'a, G> {
         mix: &'a Mix<'_>,
         tables: &'a mut MoverTables,
     ) -> Result<Self, PathError> {
+        Self::charted(ground, mover, mix, tables, None)
+    }
+
+    /// Like [`new`](Self::new), with the mover's `whole` table if an atlas has one.
+    pub(crate) fn charted(
+        ground: &'a G,
+        mover: Mover,
+        mix: &'a Mix<'_>,
+        tables: &'a mut MoverTables,
+        whole: Option<&'a MoverTable>,
+    ) -> Result<Self, PathError> {
         mover.check(ground.topology())?;
         mix.check(ground.topology().frame())?;
         let (class, terrain) = (mover.class(), ground.as_terrain());
         let checked = CheckedGround::new(ground, class)?;
         let range = terrain.and_then(|terrain| terrain.cost_range(class));
         let one_cost = range.filter(|[least, most]| least == most).map(|[cost, _]| cost);
+        let links = terrain.filter(|terrain| !terrain.link_bits().is_empty());
         let source = match (ground.topology().as_grid(), terrain) {
+            _ if let Some(MoverTable { costs, masks, link_bits, anchors, .. }) = whole => {
+                let link_bits = if links.is_some() { &link_bits[..] } else { &[] };
+                Source::Atlas(StepTable { costs, masks, link_bits, one_cost }, anchors)
+            }
             (Some(grid), _) if !mover.is_point() => {
                 Source::Table(RefCell::new(tables.prepare(ground, grid, mover)))
             }
@@ -100,7 +118,6 @@ impl<'a, G: Ground> Moves<'a, G> {
             }),
             _ => Source::Topology,
         };
-        let links = terrain.filter(|terrain| !terrain.link_bits().is_empty());
         let (views, least_cost) = (mix.views(), checked.least_cost);
         Ok(Self { ground, mover, views, least_cost, one_cost, links, checked, source })
     }
@@ -121,11 +138,11 @@ impl<'a, G: Ground> Moves<'a, G> {
         self.topology().as_grid().filter(|_| !matches!(self.source, Source::Topology))
     }
 
-    /// The step table, if it is the terrain's own and so is whole.
+    /// The step table, if it is the terrain's own or an atlas's, and so is whole.
     #[inline]
     pub(crate) fn whole_table(&self) -> Option<StepTable<'a>> {
         match self.source {
-            Source::Terrain(table) => Some(table),
+            Source::Terrain(table) | Source::Atlas(table, _) => Some(table),
             _ => None,
         }
     }
@@ -140,7 +157,7 @@ impl<'a, G: Ground> Moves<'a, G> {
     ) -> Option<R> {
         let mut lent;
         let table = match &self.source {
-            Source::Terrain(table) => *table,
+            Source::Terrain(table) | Source::Atlas(table, _) => *table,
             Source::Table(table) => {
                 lent = table.borrow_mut();
                 for corner in [low, [low[0], high[1]], [high[0], low[1]], high] {
@@ -167,7 +184,7 @@ impl<'a, G: Ground> Moves<'a, G> {
     }
 
     /// What the mover pays to enter a cell of the map: infinite if it cannot stand there.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cost(&self, cell: Cell) -> f32 {
         match (&self.source, self.topology().as_grid()) {
             (Source::Table(table), Some(grid)) => {
@@ -175,6 +192,7 @@ impl<'a, G: Ground> Moves<'a, G> {
                 table.need_cost(&self.checked, grid, cell);
                 table.costs[cell.index()]
             }
+            (Source::Atlas(table, _), _) => table.costs[cell.index()],
             _ => self.checked.cost(cell),
         }
     }
@@ -187,12 +205,22 @@ impl<'a, G: Ground> Moves<'a, G> {
     /// Where in a cell the mover passes, if it is a body.
     #[inline]
     pub(crate) fn anchor(&self, cell: Cell) -> Option<Anchor> {
-        let (Source::Table(table), Some(_)) = (&self.source, self.mover.radius()) else {
-            return None;
-        };
-        let mut table = table.borrow_mut();
-        table.need_cost(&self.checked, self.topology().as_grid()?, cell);
-        Some(Anchor(table.anchors[cell.index()]))
+        self.mover.radius()?;
+        match &self.source {
+            Source::Atlas(_, anchors) => Some(Anchor(anchors[cell.index()])),
+            Source::Table(table) => {
+                let mut table = table.borrow_mut();
+                table.need_cost(&self.checked, self.topology().as_grid()?, cell);
+                Some(Anchor(table.anchors[cell.index()]))
+            }
+            _ => None,
+        }
+    }
+
+    /// The anchor of every cell, if they come from an atlas, as they do for any body that jumps.
+    #[inline]
+    pub(crate) fn whole_anchors(&self) -> &'a [u8] {
+        if let Source::Atlas(_, anchors) = self.source { anchors } else { &[] }
     }
 
     /// Whether the mover can stand at the very centre of a cell.
@@ -215,6 +243,7 @@ impl<'a, G: Ground> Moves<'a, G> {
             Source::Terrain(table) if self.checked.planned(cell) == Planned::Nothing => {
                 table.masks[cell.index()]
             }
+            Source::Atlas(table, _) => table.masks[cell.index()],
             _ if !grid.contains(cell) => 0,
             Source::Terrain(table) => table.masks[cell.index()] & among_walls(),
             Source::Table(table) => {

@@ -66,6 +66,7 @@ struct Setting {
     frame: Frame,
     has_terrain: bool,
     has_atlas: bool,
+    has_mover_table: bool,
 }
 
 /// How far a search that spans frames has come.
@@ -181,13 +182,16 @@ impl<P: Copy> Router<P> {
         if self.stage == Stage::Idle {
             return Err(PathError::NoSearch);
         }
-        let moves = Moves::new(ground, self.options.mover, danger, &mut self.tables)?;
-        let atlas = Atlas::of(ground, self.options.mover.class())?;
+        let (mover, atlas) = (self.options.mover, Atlas::of(ground, self.options.mover.class()));
+        let whole = atlas.as_ref().ok().and_then(|&atlas| atlas?.mover_table(mover));
+        let moves = Moves::charted(ground, mover, danger, &mut self.tables, whole)?;
+        let atlas = atlas?;
         let terrain = ground.as_terrain();
         let searching = Stage::Searching(Setting {
             frame: ground.topology().frame(),
             has_terrain: terrain.is_some(),
             has_atlas: atlas.is_some(),
+            has_mover_table: whole.is_some(),
         });
         let mut goes_on = std::mem::replace(&mut self.stage, Stage::Idle) == searching;
         if let Some((terrain, seen)) = terrain.zip(self.route.terrain_seen)

@@ -2,7 +2,7 @@
 //!
 //! | Method | When | Module |
 //! |---|---|---|
-//! | jump point search | an atlas with jump tables, a point, one goal and no danger | [`jps`] |
+//! | jump point search | an atlas with jump tables for the mover, one goal and no danger | [`jps`] |
 //! | block A* | any other request on a grid that has a step table | [`block_astar`] |
 //! | A* | graphs, closures, and a cost for turning | [`astar`] |
 //!
@@ -11,7 +11,6 @@
 
 mod astar;
 mod block_astar;
-mod block_relax;
 mod finish;
 mod g_scores;
 mod heuristic;
@@ -24,9 +23,9 @@ mod trace;
 
 use astar::AStar;
 use block_astar::BlockAStar;
-use defilade_grid::{Cell, Tile, Topology};
+use defilade_grid::{Cell, Terrain, Tile, Topology};
 use finish::Finisher;
-use heuristic::Heuristic;
+use heuristic::{Heuristic, is_mostly_dangerous};
 use jps::JumpPointSearch;
 use problem::{GridProblem, Outcome, Problem, Workspace};
 use targets::Targets;
@@ -38,6 +37,9 @@ use crate::moves::Moves;
 use crate::request::Options;
 use crate::steps::neighborhood;
 use crate::{Atlas, Ground, PathError, Route};
+
+/// With more cells than this to end in, it takes too long to set out from them all.
+const MOST_ENDS: usize = 512;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Method {
@@ -67,6 +69,9 @@ pub(crate) struct Search {
     has_met_edits: bool,
     targets: Targets,
     heuristic: Heuristic,
+    /// The heuristic for the way back to the start, if the search `is_two_sided`.
+    heuristic_back: Heuristic,
+    is_two_sided: bool,
     workspace: Workspace,
     method: Method,
     astar: AStar,
@@ -94,20 +99,33 @@ impl Search {
         }
         let components = atlas.filter(|_| !options.partial).map(Atlas::components);
         let start = self.targets.set(moves, ends, options, components, expects_edits)?;
-        self.heuristic.aim(moves, start, &self.targets, atlas.and_then(Atlas::landmarks));
+        let landmarks = atlas.and_then(Atlas::landmarks).filter(|_| !is_mostly_dangerous(moves));
+        self.heuristic.aim(moves, start, &self.targets, landmarks);
         (self.options, self.start) = (Options { ceiling, ..options }, Some(start));
         self.has_met_edits = false;
 
         let can_jump = !expects_edits
             && moves.views.is_empty()
-            && moves.mover.is_point()
             && self.targets.only().is_some_and(|goal| {
                 let is_joined =
                     |map: &crate::Components<_>| map.of_cell(goal) == map.of_cell(start);
                 atlas.is_some_and(|it| {
-                    it.favors_jumps(self.heuristic.rate()) && is_joined(it.components())
+                    it.jump_table(moves.mover)
+                        .is_some_and(|it| it.is_worthwhile(self.heuristic.rate()))
+                        && is_joined(it.components())
                 })
             });
+        // Portals and cheap ground make the heuristic inconsistent, and a search that stops short
+        // or goes on across edits has no fixed end to come back from.
+        let has_portals =
+            |terrain: &Terrain<_>| terrain.links(moves.mover.class()).portals().len() > 0;
+        self.is_two_sided = !moves.views.is_empty()
+            && !(options.partial || expects_edits)
+            && !(self.heuristic.has_cheap_ground() || moves.links.is_some_and(has_portals))
+            && self.targets.ends().nth(MOST_ENDS).is_none();
+        if self.is_two_sided {
+            self.heuristic_back.aim_back(&self.heuristic, start, landmarks);
+        }
         let method = match moves.tabled_grid() {
             Some(_) if options.turn_cost == 0.0 && can_jump => Method::JumpPointSearch,
             Some(_) if options.turn_cost == 0.0 => Method::BlockAStar(0),
@@ -118,7 +136,7 @@ impl Search {
     }
 
     fn set_out<G: Ground>(&mut self, moves: &Moves<'_, G>, start: Cell, method: Method) {
-        let Self { heuristic, workspace, targets, .. } = self;
+        let Self { heuristic, heuristic_back, workspace, .. } = self;
         self.block_astar.wipe(workspace);
         self.method = method;
         match (method, moves.tabled_grid()) {
@@ -126,7 +144,8 @@ impl Search {
                 self.jps.begin(grid, start, heuristic, workspace)
             }
             (Method::BlockAStar(scale), Some(grid)) => {
-                self.block_astar.begin(grid, start, scale, targets, heuristic, workspace);
+                let heuristics = (heuristic, self.is_two_sided.then_some(heuristic_back));
+                self.block_astar.begin(grid, start, scale, heuristics, workspace);
             }
             _ => self.astar.begin(moves, start, self.options, heuristic, workspace),
         }
@@ -189,6 +208,12 @@ impl Search {
                 Outcome::TooDear if self.method != Method::AStar => {
                     self.set_out(moves, start, self.fallback(moves));
                 }
+                // Jumps pass most cells by, so they cannot tell which is nearest to the goal.
+                Outcome::Exhausted
+                    if self.method == Method::JumpPointSearch && self.options.partial =>
+                {
+                    self.set_out(moves, start, self.fallback(moves));
+                }
                 outcome => break outcome,
             }
         };
@@ -204,16 +229,21 @@ impl Search {
             Outcome::Found(end) => end,
         };
 
-        route.partial = !self.targets.accept(end);
-        let Self { workspace, finisher, options, .. } = self;
+        route.partial = self.options.partial && !self.targets.accept(end);
+        let Self { targets, heuristic, workspace, finisher, options, .. } = self;
         finisher.clear();
         let is_whole = match self.method {
             Method::AStar => self.astar.trace(moves, workspace, start, &mut finisher.legs),
             Method::BlockAStar(_) => {
-                self.block_astar.trace(moves, workspace, [start, end], &mut finisher.legs)
+                let problem = Problem::new(moves, atlas, targets, heuristic, options.ceiling);
+                GridProblem::new(&problem).is_some_and(|problem| {
+                    let found = (end, self.has_met_edits);
+                    self.block_astar.trace(&problem, workspace, found, &mut finisher.legs)
+                })
             }
             Method::JumpPointSearch => {
-                let table = atlas.and_then(Atlas::jump_table).ok_or(PathError::NoSearch)?;
+                let table =
+                    atlas.and_then(|it| it.jump_table(moves.mover)).ok_or(PathError::NoSearch)?;
                 jps::trace(moves, table, workspace, end, &mut finisher.runs);
                 true
             }
@@ -244,7 +274,11 @@ impl Search {
     ) -> Outcome {
         let Self { targets, heuristic, workspace, options, .. } = self;
         let problem = Problem::new(moves, atlas, targets, heuristic, options.ceiling);
-        match (self.method, GridProblem::new(&problem), atlas.and_then(Atlas::jump_table)) {
+        match (
+            self.method,
+            GridProblem::new(&problem),
+            atlas.and_then(|it| it.jump_table(moves.mover)),
+        ) {
             (Method::JumpPointSearch, Some(problem), Some(table)) => {
                 self.jps.run(&problem, table, workspace, budget)
             }

@@ -60,24 +60,36 @@ pub fn with_level<R>(level: Level, work: impl FnOnce() -> R) -> R {
 #[doc(hidden)]
 #[inline(always)]
 pub fn prefetch<V>(values: &[V]) {
+    const CACHE_LINE: usize = 64;
+    let (start, bytes) = (values.as_ptr().cast::<i8>(), size_of_val(values));
+    for line in 0..bytes.div_ceil(CACHE_LINE) {
+        prefetch_line(start.wrapping_add(line * CACHE_LINE));
+    }
+    prefetch_line(start.wrapping_add(bytes.saturating_sub(1)));
+}
+
+/// [`prefetch`] for just the cache line that a value starts in.
+#[doc(hidden)]
+#[inline(always)]
+pub fn prefetch_one<V>(value: &V) {
+    prefetch_line(std::ptr::from_ref(value).cast());
+}
+
+#[inline(always)]
+fn prefetch_line(address: *const i8) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        const CACHE_LINE: usize = 64;
 
         fearless_simd::kernel!(
             #[inline(always)]
-            fn prefetch_line(_sse2: Sse2, address: *const i8) {
+            fn hint(_sse2: Sse2, address: *const i8) {
                 _mm_prefetch::<_MM_HINT_T0>(address);
             }
         );
-        let (start, bytes) = (values.as_ptr().cast::<i8>(), size_of_val(values));
-        for line in 0..bytes.div_ceil(CACHE_LINE) {
-            prefetch_line(sse2, start.wrapping_add(line * CACHE_LINE));
-        }
-        prefetch_line(sse2, start.wrapping_add(bytes.saturating_sub(1)));
+        hint(sse2, address);
     }
-    _ = values;
+    _ = address;
 }
 
 #[cfg(test)]

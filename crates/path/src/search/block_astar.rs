@@ -2,77 +2,74 @@
 //!
 //! See Yap, Burch, Holte and Schaeffer, "Block A*: Database-Driven Search with Applications in
 //! Any-Angle Path-Planning", AAAI 2011. They look the distances across a block up in a database,
-//! which needs cells of one cost. Ours are [relaxed in vectors](super::block_relax) each time, so
-//! every cell may have its own cost and danger.
+//! which needs cells of one cost. Ours are [relaxed in vectors](relax) each time, so every cell
+//! may have its own cost and danger.
 //!
 //! ```text
 //!   A A A A A A A x B B B B B B B      Neighbouring blocks share the line x between them,
 //!   A A A A A A A x B B B B B B B      so every plain step lies inside some block.
 //! ```
 //!
-//! Costs count down: a cell holds `FULL − g`, its *remaining* allowance, and 0 if it is unreached. Its
-//! *bound* is that less its heuristic, `FULL − f`, so a greater bound is better. A cell with a toll
-//! or portal, or on a seam, is *irregular*. It enters the open list by itself, and is expanded move
-//! by move.
+//! Costs count down: a cell holds `FULL − g`, its *remaining* allowance, and 0 if it is unreached.
+//! Its *bound* is that less its estimate, `FULL − f`, so a greater bound is better.
 //!
-//! Invariant: while a cell has a move that would improve a neighbour, the open list holds that cell
-//! or a block with both of them, at a bound no lower than the cell's.
+//! The heuristic knows nothing of danger, so a search for a goal under fire would try all the safe
+//! ground before it paid to go in. With danger, the search therefore runs from [both ends](sides).
+//!
+//! Invariant: while a cell has a move that would improve a neighbour, its side's open list holds
+//! that cell or a block with both of them, at a bound no lower than the cell's.
 
-use defilade_grid::{Cell, Frame, Grid, Kind, Topology, Wrap};
+mod estimates;
+mod expand;
+mod frontier;
+mod prices;
+mod relax;
+mod sides;
+mod trace;
+
+use defilade_grid::{Cell, Frame, Grid, Kind, Topology};
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, i32x8};
+use frontier::{BOUND_FLOOR, Frontier, Node};
+pub(super) use prices::Ground8x8;
+use prices::Tariff;
+use sides::{Guide, Side};
+use trace::Tracer;
 
-use super::block_relax::{Block, FULL, Ground8x8, MOST_ESTIMATE, Rows, Rules, SIZE};
-use super::g_scores::UNREACHED;
 use super::heuristic::Heuristic;
 use super::problem::{GridProblem, Outcome, Workspace};
-use super::targets::Targets;
-use super::trace::{Leg, trace};
-use crate::Ground;
-use crate::bucket_queue::{BucketQueue, Entry};
-use crate::cost::Units;
-use crate::moves::{Moves, Step};
-use crate::steps::{bits, is_on_seam};
+use super::trace::Leg;
+use crate::moves::Step;
 
 /// The prices of a straight step at the heuristic's rate, from the finest scale to the coarsest.
 /// They count up to 16,384, 900,000 and 30 million such steps. Each times √2 is nearly whole.
 pub(super) const SCALES: [i32; 3] = [1 << 17, 2378, 70];
 
-/// From one block to the next, in columns or rows.
-const PITCH: usize = SIZE - 1;
+/// The remaining cost at the start: the largest `i32` that is also an `f32`. It is also the price
+/// of a step that cannot be taken.
+const FULL: i32 = i32::MAX - 127;
+
+/// Estimates are cut off here.
+const MOST_ESTIMATE: i32 = 1 << 30;
 
 /// A block counts as this many expansions, which take about as long.
 const EXPANSIONS: usize = 8;
 
-/// Stands for the bound of a block that has never been queued.
-const UNSEEN: i32 = 0;
-/// Stands for the bound of a block that has been queued, and is not now.
-const CLOSED: i32 = 1;
-/// A true bound must be above this to be queued, so that it is never taken for one of those two.
-const BOUND_FLOOR: i32 = CLOSED;
-
-/// What the open list holds.
-#[derive(Clone, Copy, Debug)]
-enum Node {
-    Block([usize; 2]),
-    Irregular(Cell),
-}
+/// The remaining costs of each [`Side`], by [`Cell::index`].
+type Remaining<'a> = [&'a mut [i32]; 2];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct BlockAStar {
     frame: Option<Frame>,
-    rules: Rules,
-    /// How many blocks there are across and down.
-    counts: [usize; 2],
-    /// For each block, the best bound among its cells that improved since it was last relaxed.
-    bounds: Vec<i32>,
-    /// The blocks that have ever been queued. They hold every cell that has been reached.
-    seen: Vec<[u16; 2]>,
+    tariff: Tariff,
+    guide: Guide,
+    /// One for each [`Side`].
+    frontiers: [Frontier; 2],
     /// The start, until it has been queued.
     start: Option<Cell>,
     /// The node that is next, and how many expansions of it no budget has paid for yet.
-    due: Option<(Node, usize)>,
-    /// Of the cells that a route may end in, the one with the most remaining cost.
+    due: Option<(Side, Node, usize)>,
+    /// The cheapest route so far: where it ends or its two sides meet, and its remaining cost.
     best: Option<(Cell, i32)>,
 }
 
@@ -80,43 +77,36 @@ impl BlockAStar {
     /// Zeroes the scores that the last block search wrote, so that the next search starts clean.
     pub(super) fn wipe(&mut self, workspace: &mut Workspace) {
         let Some(frame) = self.frame.take() else { return };
-        let remaining = workspace.g_scores.as_narrow();
-        for block in self.seen.drain(..) {
-            let [x, y] = block.map(usize::from);
-            self.bounds[y * self.counts[0] + x] = UNSEEN;
-            for row in y * PITCH..(y * PITCH + SIZE).min(frame.height()) {
-                remaining[frame.cell(x * PITCH, row).index()..][..SIZE].fill(0);
-            }
+        for (frontier, remaining) in self.frontiers.iter_mut().zip(workspace.g_scores.as_narrow()) {
+            frontier.wipe(frame, remaining);
         }
     }
 
+    /// The search runs from both ends if it is given a heuristic for the way `back` to the start.
     pub(super) fn begin(
         &mut self,
         grid: &Grid,
         start: Cell,
         scale: usize,
-        targets: &Targets,
-        heuristic: &mut Heuristic,
+        (heuristic, mut back): (&mut Heuristic, Option<&mut Heuristic>),
         workspace: &mut Workspace,
     ) {
         let (frame, rate) = (grid.frame(), heuristic.rate());
-        self.rules.set(grid, SCALES[scale], rate);
+        self.tariff.set(grid, SCALES[scale], rate);
         let price =
-            |length| self.rules.price(Step { cell: start, length, ground: rate, toll: 0.0 }, 0.0);
+            |length| self.tariff.price(Step { cell: start, length, ground: rate, toll: 0.0 }, 0.0);
         let diagonal =
             if grid.kind() == Kind::Square4 { 2 * price(1.0) } else { price(grid.step_length(4)) };
-        heuristic.set_scale(price(1.0).into(), diagonal.into());
-
-        self.counts = [frame.width(), frame.height()].map(|side| (side - 1).div_ceil(PITCH).max(1));
-        let blocks = self.counts[0] * self.counts[1];
-        if self.bounds.len() < blocks {
-            self.bounds = vec![UNSEEN; blocks];
+        for heuristic in [Some(&mut *heuristic), back.as_deref_mut()].into_iter().flatten() {
+            heuristic.set_scale(price(1.0).into(), diagonal.into());
         }
-        (self.frame, self.start, self.due) = (Some(frame), Some(start), None);
-        self.best = targets.accept(start).then_some((start, FULL));
+        self.guide.set(heuristic, back.as_deref());
+        (self.frame, self.start, self.due, self.best) = (Some(frame), Some(start), None, None);
         workspace.g_scores.reset(frame.slots());
-        // Half a step. In wider buckets, more blocks are relaxed too early and then again.
-        workspace.open_list.reset((SCALES[scale] / 2).into());
+        for &side in self.guide.sides() {
+            // Half a step. In wider buckets, more blocks are relaxed too early and then again.
+            self.frontiers[side as usize].begin(frame, SCALES[scale] / 2);
+        }
     }
 
     pub(super) fn run(
@@ -126,90 +116,94 @@ impl BlockAStar {
         workspace: &mut Workspace,
         budget: &mut usize,
     ) -> Outcome {
-        let (remaining, open_list) = (workspace.g_scores.as_narrow(), &mut workspace.open_list);
+        let remaining = &mut workspace.g_scores.as_narrow();
         if let Some(start) = self.start.take() {
-            remaining[start.index()] = FULL;
-            self.queue_cell(problem, open_list, start, FULL);
+            self.set_out(problem, remaining, start);
         }
         let level = defilade_simd::level().token();
-        let is_over = match problem.grid.direction_count() {
-            8 => dispatch!(level, simd => {
-                self.search::<_, 8>(simd, problem, remaining, open_list, budget)
+        let is_over = match problem.grid.kind() {
+            Kind::Square4 => dispatch!(level, simd => {
+                self.search::<_, false>(simd, problem, remaining, budget)
             }),
-            6 => dispatch!(level, simd => {
-                self.search::<_, 6>(simd, problem, remaining, open_list, budget)
-            }),
-            _ => dispatch!(level, simd => {
-                self.search::<_, 4>(simd, problem, remaining, open_list, budget)
-            }),
+            _ => dispatch!(level, simd => self.search::<_, true>(simd, problem, remaining, budget)),
         };
-        match self.best {
+        let best = self.best;
+        match best {
             _ if !is_over => Outcome::Pending,
             Some((end, _)) => Outcome::Found(end),
-            None if self.has_run_short(problem, remaining) => Outcome::TooDear,
-            None if allows_partial => self.nearest_to_a_goal(problem, remaining),
+            None if !self.is_cut_off(problem, remaining) => Outcome::TooDear,
+            None if allows_partial => self.nearest_to_a_goal(problem, remaining[0]),
             None => Outcome::Exhausted,
         }
     }
 
-    /// Queues a cell again, if it has been reached.
+    /// Queues a cell again, if the forward search has reached it.
     pub(super) fn reopen(
         &mut self,
         problem: &GridProblem<'_>,
         workspace: &mut Workspace,
         cell: Cell,
     ) {
-        let remaining = workspace.g_scores.as_narrow()[cell.index()];
+        let remaining = workspace.g_scores.as_narrow()[0][cell.index()];
         if remaining > 0 {
-            self.queue_cell(problem, &mut workspace.open_list, cell, remaining);
+            let bound = self.guide.bound(problem, Side::Forward, cell, remaining);
+            self.queue_cell(problem, Side::Forward, cell, [remaining, bound]);
         }
     }
 
-    /// Lists the moves from the end back to the start, and tells whether they got there.
-    pub(super) fn trace<G: Ground>(
+    /// Lists the moves of the route through the cell that the search found, from its end back to
+    /// the start, and tells whether they got there.
+    pub(super) fn trace(
         &self,
-        moves: &Moves<'_, G>,
+        problem: &GridProblem<'_>,
         workspace: &mut Workspace,
-        [start, end]: [Cell; 2],
+        (found, has_met_edits): (Cell, bool),
         legs: &mut Vec<Leg>,
     ) -> bool {
-        let remaining = &*workspace.g_scores.as_narrow();
-        let g_score = |slot: usize| match remaining[slot] {
-            0 => UNREACHED,
-            left => Units::from(FULL - left),
-        };
-        let way_in = |_, step: Step, danger, offer: &mut dyn FnMut(usize, Units)| {
-            offer(step.cell.index(), self.rules.price(step, danger).into());
-        };
-        trace(moves, start, end.index(), Cell::from_index, g_score, way_in, legs)
+        let remaining = workspace.g_scores.as_narrow();
+        let tracer = Tracer { problem, tariff: &self.tariff, has_met_edits };
+        self.guide.sides().iter().rev().all(|&side| {
+            legs.reverse();
+            tracer.trace(side, remaining[side as usize], found, legs)
+        })
+    }
+
+    /// Queues the start, and the ends if the search runs from those too.
+    fn set_out(&mut self, problem: &GridProblem<'_>, remaining: &mut Remaining<'_>, start: Cell) {
+        let ends = || problem.targets.ends().filter(|&end| problem.cost(end).is_finite());
+        self.guide.balance(problem, start, ends());
+        self.offer(problem, remaining, Side::Forward, start, FULL);
+        if self.guide.is_two_sided() {
+            ends().for_each(|end| self.offer(problem, remaining, Side::Backward, end, FULL));
+        }
     }
 
     /// Expands nodes until the search is over, which it tells, or the budget is spent.
     #[inline(always)]
-    fn search<S: Simd, const N: usize>(
+    fn search<S: Simd, const DIAGONALS: bool>(
         &mut self,
         simd: S,
         problem: &GridProblem<'_>,
-        remaining: &mut [i32],
-        open_list: &mut BucketQueue,
+        remaining: &mut Remaining<'_>,
         budget: &mut usize,
     ) -> bool {
+        let mut prices = [[[fearless_simd::i32x16::splat(simd, FULL); 3]; 3]; _];
         loop {
             let due = match self.due.take() {
                 Some(due) => Some(due),
-                None => self.next(remaining, open_list),
+                None => self.next(remaining),
             };
-            let Some((node, owed)) = due else { return true };
+            let Some((side, node, owed)) = due else { return true };
             if owed > *budget {
-                self.due = Some((node, owed - std::mem::take(budget)));
+                self.due = Some((side, node, owed - std::mem::take(budget)));
                 return false;
             }
             *budget -= owed;
             match node {
                 Node::Block(at) => {
-                    self.expand_block::<S, N>(simd, problem, remaining, open_list, at)
+                    self.expand_block::<S, DIAGONALS>(problem, remaining, side, at, &mut prices)
                 }
-                Node::Irregular(cell) => self.expand_irregular(problem, remaining, open_list, cell),
+                Node::Irregular(cell) => self.expand_irregular(problem, remaining, side, cell),
             }
         }
     }
@@ -217,169 +211,28 @@ impl BlockAStar {
     /// Takes the next node that could lead to a better route, with the expansions that it counts
     /// as.
     #[inline(always)]
-    fn next(&mut self, remaining: &[i32], open_list: &mut BucketQueue) -> Option<(Node, usize)> {
+    fn next(&mut self, remaining: &Remaining<'_>) -> Option<(Side, Node, usize)> {
         loop {
-            let to_beat = self.to_beat();
-            open_list.advance().filter(|&least_key| least_key < Units::from(FULL - to_beat))?;
-            // An irregular cell is queued with its remaining cost negated, and a block with its
-            // bound.
-            let Entry { cell, cost } = open_list.pop()?;
-            if cost < 0 {
-                if -cost == Units::from(remaining[cell.index()]) {
-                    return Some((Node::Irregular(cell), 1));
+            let [forward, backward] = &mut self.frontiers;
+            let mut side = Side::Forward;
+            let mut bounds = [forward.best_bound()?, 0];
+            let mut to_beat = self.best.map_or(BOUND_FLOOR, |(_, remaining)| remaining);
+            if self.guide.is_two_sided() {
+                bounds[1] = backward.best_bound()?;
+                // The shorter front moves faster. This is Pohl's cardinality criterion.
+                if backward.open_blocks < forward.open_blocks {
+                    side = Side::Backward;
                 }
-                continue;
+                to_beat = self.guide.bound_to_beat(to_beat, bounds[side.other() as usize]);
             }
-            let [x, y] = [cell.index() & 0xffff, cell.index() >> 16];
-            let bound = &mut self.bounds[y * self.counts[0] + x];
-            if cost == Units::from(*bound) && *bound > to_beat {
-                *bound = CLOSED;
-                return Some((Node::Block([x, y]), EXPANSIONS));
+            if bounds[side as usize] <= to_beat {
+                return None;
             }
-        }
-    }
-
-    #[inline(always)]
-    fn expand_block<S: Simd, const N: usize>(
-        &mut self,
-        simd: S,
-        problem: &GridProblem<'_>,
-        remaining: &mut [i32],
-        open_list: &mut BucketQueue,
-        at: [usize; 2],
-    ) {
-        let Some(metric) = problem.heuristic.metric() else { return };
-        let (grid, corner) = (problem.grid, [at[0] * PITCH, at[1] * PITCH]);
-        let block = Block::<S, N>::new(simd, grid, corner);
-        let ground = match problem.whole_table {
-            Some(table) => Ground8x8::read(table, grid.frame(), &block.starts),
-            None => problem.any.read_block(grid, corner),
-        };
-
-        let improved =
-            block.relax(&self.rules, &ground, (problem.views, problem.ceiling), remaining);
-        let estimates = block.estimates(&self.rules, problem.heuristic, metric);
-        let (mut bounds, mut least_estimate) = (improved, estimates[0]);
-        for (bound, estimate) in bounds.iter_mut().zip(estimates) {
-            *bound -= estimate;
-            least_estimate = least_estimate.min(estimate);
-        }
-
-        // A route may end only where the heuristic is 0.
-        if least_estimate.simd_eq(0).any_true() {
-            for row in 0..SIZE {
-                let hopeful = estimates[row].simd_eq(0) & improved[row].simd_gt(self.to_beat());
-                for column in bits(hopeful.to_bitmask() as u8) {
-                    let cell = block.cell(column, row);
-                    self.consider_ending(problem, cell, remaining[cell.index()]);
-                }
+            match self.frontiers[side as usize].pop(remaining[side as usize], to_beat) {
+                Some(node @ Node::Block(_)) => return Some((side, node, EXPANSIONS)),
+                Some(node) => return Some((side, node, 1)),
+                None => {}
             }
-        }
-        if problem.has_links || grid.wrap() != Wrap::None {
-            let irregular = irregular_cells(grid, corner, ground.links);
-            for row in (0..SIZE).filter(|&row| irregular[row] != 0) {
-                for column in bits(irregular[row] & improved[row].simd_gt(0).to_bitmask() as u8) {
-                    let cell = block.cell(column, row);
-                    queue_irregular(problem, open_list, cell, remaining[cell.index()]);
-                }
-            }
-        }
-
-        // Landmarks are read to the end, even where danger makes them useless. Dropping them would
-        // put new keys below the open list's least, and blocks would be relaxed many times over.
-        if !problem.landmarks.is_empty() {
-            tighten_by_landmarks(problem, &block, &improved, &mut bounds);
-        }
-        self.queue_neighbors::<S, N>(at, &bounds, open_list);
-    }
-
-    #[inline(never)]
-    fn expand_irregular(
-        &mut self,
-        problem: &GridProblem<'_>,
-        remaining: &mut [i32],
-        open_list: &mut BucketQueue,
-        from: Cell,
-    ) {
-        let here = remaining[from.index()];
-        problem.any.each_successor(from, &mut |step, danger| {
-            let there = here - self.rules.price(step, danger);
-            // A cell that is written must lie in a queued block, or it would never be wiped.
-            if there > remaining[step.cell.index()]
-                && bound_of(problem, step.cell, there) > BOUND_FLOOR
-            {
-                remaining[step.cell.index()] = there;
-                self.consider_ending(problem, step.cell, there);
-                self.queue_cell(problem, open_list, step.cell, there);
-            }
-        });
-    }
-
-    /// Queues all that holds a move out of a cell: up to four blocks, and the cell if it is
-    /// irregular.
-    fn queue_cell(
-        &mut self,
-        problem: &GridProblem<'_>,
-        open_list: &mut BucketQueue,
-        cell: Cell,
-        remaining: i32,
-    ) {
-        let bound = bound_of(problem, cell, remaining);
-        let [x, y] = problem.grid.frame().column_row(cell);
-        for [x, y] in [[x, y], [x.max(1) - 1, y], [x, y.max(1) - 1], [x.max(1) - 1, y.max(1) - 1]] {
-            self.queue_block([x / PITCH, y / PITCH], bound, open_list);
-        }
-        if problem.any.is_linked(cell) || is_on_seam(problem.grid, cell) {
-            queue_irregular(problem, open_list, cell, remaining);
-        }
-    }
-
-    /// Queues each block round this one by the best bound among the cells that the two share.
-    #[inline(always)]
-    fn queue_neighbors<S: Simd, const N: usize>(
-        &mut self,
-        [x, y]: [usize; 2],
-        bounds: &Rows<S>,
-        open_list: &mut BucketQueue,
-    ) {
-        let (top, bottom, last) = (bounds[0], bounds[SIZE - 1], SIZE - 1);
-        let mut columns = top;
-        for &row in bounds {
-            columns = columns.max(row);
-        }
-        // With four neighbours, the blocks at the sides hold every step out of a corner.
-        let (left, up) = (x.wrapping_sub(1), y.wrapping_sub(1));
-        if N > 4 {
-            self.queue_block([left, up], top[0], open_list);
-            self.queue_block([x + 1, up], top[last], open_list);
-            self.queue_block([left, y + 1], bottom[0], open_list);
-            self.queue_block([x + 1, y + 1], bottom[last], open_list);
-        }
-        self.queue_block([left, y], columns[0], open_list);
-        self.queue_block([x + 1, y], columns[last], open_list);
-        self.queue_block([x, up], top.reduce_max(), open_list);
-        self.queue_block([x, y + 1], bottom.reduce_max(), open_list);
-    }
-
-    #[inline(always)]
-    fn queue_block(&mut self, [x, y]: [usize; 2], bound: i32, open_list: &mut BucketQueue) {
-        if x >= self.counts[0] || y >= self.counts[1] {
-            return;
-        }
-        let known = &mut self.bounds[y * self.counts[0] + x];
-        if bound > BOUND_FLOOR.max(*known) {
-            if std::mem::replace(known, bound) == UNSEEN {
-                self.seen.push([x as u16, y as u16]);
-            }
-            let entry = Entry { cell: Cell::from_index(y << 16 | x), cost: bound.into() };
-            open_list.push((FULL - bound).into(), entry);
-        }
-    }
-
-    #[inline(always)]
-    fn consider_ending(&mut self, problem: &GridProblem<'_>, cell: Cell, remaining: i32) {
-        if remaining > self.to_beat() && problem.targets.accept(cell) {
-            self.best = Some((cell, remaining));
         }
     }
 
@@ -388,20 +241,27 @@ impl BlockAStar {
         self.best.map_or(BOUND_FLOOR, |(_, remaining)| remaining)
     }
 
-    /// Whether a search that found no goal may have left out a move for want of remaining cost.
-    fn has_run_short(&self, problem: &GridProblem<'_>, remaining: &[i32]) -> bool {
+    /// Whether a search that found no route has shown that there is none, at any cost.
+    fn is_cut_off(&mut self, problem: &GridProblem<'_>, remaining: &Remaining<'_>) -> bool {
         let (grid, count) = (problem.grid, problem.grid.direction_count());
-        self.reached_cells(remaining).any(|cell| {
+        self.guide.sides().iter().any(|&side| {
+            let (frontier, remaining) =
+                (&mut self.frontiers[side as usize], &*remaining[side as usize]);
             let is_unreached = |cell: &Cell| remaining[cell.index()] == 0;
-            let mut is_short = remaining[cell.index()] <= MOST_ESTIMATE + BOUND_FLOOR;
-            if grid.step_targets(cell)[..count].iter().any(is_unreached)
-                || problem.any.is_linked(cell)
-            {
-                problem
-                    .any
-                    .each_successor(cell, &mut |step, _| is_short |= is_unreached(&step.cell));
-            }
-            is_short
+            // A move may have been left out for want of remaining cost.
+            let has_run_short = |cell: Cell| {
+                let mut is_short = remaining[cell.index()] <= MOST_ESTIMATE + BOUND_FLOOR;
+                if grid.step_targets(cell)[..count].iter().any(is_unreached)
+                    || problem.any.is_linked(cell)
+                {
+                    problem.any.each_move(side == Side::Forward, cell, &mut |step, danger| {
+                        is_short |= danger <= problem.ceiling && is_unreached(&step.cell);
+                    });
+                }
+                is_short
+            };
+            frontier.best_bound().is_none()
+                && !frontier.reached(grid.frame(), remaining).any(has_run_short)
         })
     }
 
@@ -409,83 +269,8 @@ impl BlockAStar {
     fn nearest_to_a_goal(&self, problem: &GridProblem<'_>, remaining: &[i32]) -> Outcome {
         // Floats that are not negative sort as their bits do.
         let gap = |cell| problem.targets.gap(problem.grid, cell).to_bits();
-        let cells = self.reached_cells(remaining);
+        let cells = self.frontiers[0].reached(problem.grid.frame(), remaining);
         let nearest = cells.min_by_key(|&cell| (gap(cell), -remaining[cell.index()], cell));
         nearest.map_or(Outcome::Exhausted, Outcome::Found)
     }
-
-    /// Each cell that has been reached, some more than once.
-    fn reached_cells(&self, remaining: &[i32]) -> impl Iterator<Item = Cell> {
-        let blocks =
-            self.frame.into_iter().flat_map(|frame| self.seen.iter().map(move |at| (frame, at)));
-        let cells = blocks.flat_map(|(frame, at)| {
-            let [left, top] = at.map(|number| usize::from(number) * PITCH);
-            let columns = move |row| {
-                (left..(left + SIZE).min(frame.width())).map(move |x| frame.cell(x, row))
-            };
-            (top..(top + SIZE).min(frame.height())).flat_map(columns)
-        });
-        cells.filter(|cell| remaining[cell.index()] > 0)
-    }
-}
-
-/// Lowers the bound of each improved cell on a block's border to what its landmark labels allow.
-#[inline(always)]
-fn tighten_by_landmarks<S: Simd, const N: usize>(
-    problem: &GridProblem<'_>,
-    block: &Block<S, N>,
-    improved: &Rows<S>,
-    bounds: &mut Rows<S>,
-) {
-    // One loop over all those cells mispredicts less than a loop for each row.
-    const BORDER: u64 = 0xff81_8181_8181_81ff;
-    let (mut cells, mut estimates) = (0, [[0; SIZE]; SIZE]);
-    for (row, bounds) in bounds.iter().enumerate() {
-        cells |= bounds.simd_gt(BOUND_FLOOR).to_bitmask() << (SIZE * row);
-    }
-    cells &= BORDER;
-    while cells != 0 {
-        let place = cells.trailing_zeros() as usize;
-        let (column, row) = (place % SIZE, place / SIZE % SIZE);
-        let estimate =
-            problem.heuristic.landmark_estimate(problem.landmarks, block.cell(column, row));
-        estimates[row][column] = estimate.min(MOST_ESTIMATE.into()) as i32;
-        cells &= cells - 1;
-    }
-    for row in 0..SIZE {
-        let estimates = i32x8::simd_from(improved[row].simd, estimates[row]);
-        bounds[row] = bounds[row].min(improved[row] - estimates);
-    }
-}
-
-#[inline]
-fn bound_of(problem: &GridProblem<'_>, cell: Cell, remaining: i32) -> i32 {
-    let estimate = problem.heuristic.estimate_on_grid(problem.landmarks, cell);
-    remaining - estimate.min(MOST_ESTIMATE.into()) as i32
-}
-
-#[inline(never)]
-fn queue_irregular(
-    problem: &GridProblem<'_>,
-    open_list: &mut BucketQueue,
-    cell: Cell,
-    remaining: i32,
-) {
-    let key = Units::from(FULL) - Units::from(bound_of(problem, cell, remaining));
-    open_list.push(key, Entry { cell, cost: -Units::from(remaining) });
-}
-
-/// For each row of a block, a bit for each cell that is linked or on a seam.
-#[inline(always)]
-fn irregular_cells(grid: &Grid, corner: [usize; 2], mut rows: [u8; SIZE]) -> [u8; SIZE] {
-    let seams = |axis: usize| {
-        let last = [grid.width(), grid.height()][axis] as usize - 1 - corner[axis];
-        let lines = u8::from(corner[axis] == 0) | if last < SIZE { 1 << last } else { 0 };
-        if grid.wrap().axes()[axis] { lines } else { 0 }
-    };
-    let (seam_columns, seam_rows) = (seams(0), seams(1));
-    for (row, bits) in rows.iter_mut().enumerate() {
-        *bits |= if seam_rows >> row & 1 == 1 { 0xff } else { seam_columns };
-    }
-    rows
 }

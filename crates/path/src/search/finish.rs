@@ -1,11 +1,11 @@
 //! Turning the moves that a search found into a [`Route`].
 
-use defilade_grid::{Cell, Grid, Topology};
+use defilade_grid::{Cell, Grid, Topology, Wrap};
 
 use super::smooth::{Lines, smooth};
 use super::straighten::Straightener;
 use super::trace::{Leg, StraightRun};
-
+use crate::anchor::Anchor;
 use crate::geometry::{Point, center, cross, dot, minus, plus, vector_to_world};
 use crate::ground::Pos;
 use crate::moves::Moves;
@@ -52,7 +52,13 @@ impl Finisher {
         route.totals = Totals::default();
         // Danger may have arisen since a jump point search began.
         if !self.runs.is_empty() && !options.smoothing && moves.views.is_empty() {
-            return self.write_runs(topology, start, route);
+            self.write_runs(topology, start, route);
+            if let Some(grid) = topology.as_grid().filter(|_| moves.mover.radius().is_some()) {
+                self.list_bends(moves, grid);
+                let lines = Lines { moves, grid, ceiling: options.ceiling };
+                self.write_points(&lines, start, &mut route.points);
+            }
+            return;
         }
         for run in &self.runs {
             self.legs
@@ -94,6 +100,23 @@ impl Finisher {
             let (each, count) = (Leg::new(start, run.step, 0.0).totals, run.count as f64);
             route.totals.length += count * each.length;
             route.totals.walking += count * each.walking;
+        }
+    }
+
+    /// Lists a leg to each cell of the runs where a body's way from anchor to anchor may bend.
+    fn list_bends<G: Ground>(&mut self, moves: &Moves<'_, G>, grid: &Grid) {
+        let anchors = moves.whole_anchors();
+        let anchor = |cell: Cell| anchors.get(cell.index()).map(|&it| Anchor(it).point());
+        for run in self.runs.iter().rev() {
+            let (mut before, mut cells) = (anchor(run.step.cell), run.cells().peekable());
+            while let Some(cell) = cells.next() {
+                let (here, after) = (anchor(cell), cells.peek().and_then(|&next| anchor(next)));
+                // Over a long leg, the nearer way round a wrapped map might be the other one.
+                if before != here || here != after || grid.wrap() != Wrap::None {
+                    self.legs.push(Leg::new(cell, run.step, 0.0));
+                }
+                before = here;
+            }
         }
     }
 

@@ -69,9 +69,9 @@ impl GScores {
         }
     }
 
-    /// The same memory as 32-bit zeros, for block A*, which wipes what it writes.
+    /// The same memory as two arrays of 32-bit zeros, for block A*, which wipes what it writes.
     #[inline(always)]
-    pub(super) fn as_narrow(&mut self) -> &mut [i32] {
-        bytemuck::cast_slice_mut(&mut self.values)
+    pub(super) fn as_narrow(&mut self) -> [&mut [i32]; 2] {
+        bytemuck::cast_slice_mut(&mut self.values[..self.nodes]).split_at_mut(self.nodes).into()
     }
 }

@@ -38,9 +38,9 @@ pub(super) struct Aim {
     pub(super) low: [i32; 2],
     pub(super) high: [i32; 2],
     /// On a graph, the place to measure to. Without one, the distance is taken to be 0.
-    cell: Option<Cell>,
+    pub(super) cell: Option<Cell>,
     /// What to add to the cost of getting there. It is negative for a goal with a range.
-    extra: f64,
+    pub(super) extra: f64,
     /// The same in the units of the search, less what cheap cells may save.
     pub(super) bias: Units,
 }
@@ -93,7 +93,7 @@ impl Metric {
     /// The column and row of a square. Hexes are counted in half cells along their shifted lines,
     /// and then in lines.
     #[inline(always)]
-    fn place(&self, cell: Cell) -> [i32; 2] {
+    pub(super) fn place(&self, cell: Cell) -> [i32; 2] {
         let at = self.frame.column_row(cell).map(|number| number as i32);
         let Some(axis) = self.shifted_axis else { return at };
         let (along, line) = if axis == 0 { (at[0], at[1]) } else { (at[1], at[0]) };
@@ -103,11 +103,22 @@ impl Metric {
     /// The fewest steps from a place to a box, and how many of them go diagonally.
     #[inline(always)]
     fn steps(&self, from: [i32; 2], low: [i32; 2], high: [i32; 2]) -> [i32; 2] {
+        self.steps_over(self.gaps(from, low, high))
+    }
+
+    /// How far a place is from a box along each axis, the short way round.
+    #[inline(always)]
+    pub(super) fn gaps(&self, from: [i32; 2], low: [i32; 2], high: [i32; 2]) -> [i32; 2] {
         let gap = |axis: usize| {
             let gap = (low[axis] - from[axis]).max(from[axis] - high[axis]).max(0);
             gap.min(self.periods[axis] - (high[axis] - low[axis]) - gap)
         };
-        let [x, y] = [gap(0), gap(1)];
+        [gap(0), gap(1)]
+    }
+
+    /// The fewest steps that cover some gaps, and how many of them go diagonally.
+    #[inline(always)]
+    pub(super) fn steps_over(&self, [x, y]: [i32; 2]) -> [i32; 2] {
         if self.shifted_axis.is_some() { [y.max((x + y) >> 1), 0] } else { [x.max(y), x.min(y)] }
     }
 }
@@ -169,6 +180,20 @@ impl Heuristic {
         self.add_boxes(MOST_PORTAL_BOXES);
         let open_ends = targets.ends().filter(|&end| moves.checked.cost(end).is_finite());
         self.goal_bounds = landmarks.map(|landmarks| landmarks.bounds(open_ends));
+    }
+
+    /// Becomes the heuristic for the way back to the start, at the rate of the one for the way out.
+    pub(super) fn aim_back(&mut self, outward: &Self, start: Cell, landmarks: Option<&Landmarks>) {
+        let place = outward.metric.map_or([0; 2], |metric| metric.place(start));
+        (self.metric, self.rate) = (outward.metric, outward.rate);
+        self.aims.clear();
+        self.aims.push(Site { cell: start, place, extra: 0.0, exit: start, toll: 0.0 }.aim());
+        self.goal_bounds = landmarks.map(|landmarks| landmarks.bounds([start].into_iter()));
+    }
+
+    /// Whether some ground is cheaper than the [`rate`](Self::rate).
+    pub(super) fn has_cheap_ground(&self) -> bool {
+        self.saving > 0.0
     }
 
     /// Takes the highest cost as the rate that few enough cells are cheaper than.
@@ -273,6 +298,10 @@ impl Heuristic {
         &self.aims
     }
 
+    pub(super) fn goal_bounds(&self) -> Option<GoalBounds> {
+        self.goal_bounds
+    }
+
     /// What is paid for a straight step, and beyond that for a diagonal one.
     pub(super) fn step_prices(&self) -> [Units; 2] {
         [self.straight, self.surcharge]
@@ -331,6 +360,26 @@ impl Heuristic {
             _ => 0,
         }
     }
+}
+
+/// Whether danger outweighs the ground in over a third of the open cells, by a sample of them.
+/// Landmarks then save a search less than they cost to read.
+pub(super) fn is_mostly_dangerous<G: Ground>(moves: &Moves<'_, G>) -> bool {
+    const SAMPLE: u32 = 128;
+    /// Multiples of these, as fractions of 2³², spread evenly over a square: the R2 sequence.
+    const STRIDES: [u32; 2] = [0xc13f_a9a9, 0x91e1_0da6];
+    let frame = moves.topology().frame();
+    let (mut open, mut dangerous) = (0, 0);
+    for number in (1..=SAMPLE).take_while(|_| !moves.views.is_empty()) {
+        let along = |axis: usize, side: usize| {
+            ((u64::from(number.wrapping_mul(STRIDES[axis])) * side as u64) >> 32) as usize
+        };
+        let cell = frame.cell(along(0, frame.width()), along(1, frame.height()));
+        let cost = moves.checked.cost(cell);
+        open += u32::from(cost.is_finite());
+        dangerous += u32::from(moves.danger(cell) > cost);
+    }
+    3 * dangerous > open
 }
 
 impl Site {

@@ -12,10 +12,10 @@
 //! Invariant: a node is reached from its parent by a sweep and then a straight run, either of which
 //! may be empty, unless the parent is irregular. Then it is one move away.
 
-use std::hint::black_box;
 use std::ops::Range;
 
 use defilade_grid::{Cell, Corners, Grid, Kind, Topology};
+use defilade_simd::prefetch_one;
 
 use super::g_scores::UNREACHED;
 use super::heuristic::Heuristic;
@@ -142,8 +142,7 @@ impl JumpPointSearch {
                         return Outcome::TooDear;
                     }
                     Some(least_key) if least_key < g_score(at_goal) => {}
-                    // One-way steps may leave no route, and so a partial one, which block A* finds.
-                    _ if at_goal == UNREACHED => return Outcome::TooDear,
+                    _ if at_goal == UNREACHED => return Outcome::Exhausted,
                     _ => return Outcome::Found(jumper.goal),
                 }
                 let mut count = 0;
@@ -299,10 +298,8 @@ impl<'a, const N: usize> Jumper<'a, N> {
         }
         workspace.g_scores.track(&slots[..kept]);
         let (improved, open_list) = (slots[..kept].iter().zip(&*labels), &mut workspace.open_list);
-        // Read now, the entries are in the cache by the time that the cells are expanded.
-        black_box(
-            improved.clone().fold(0, |any, (&slot, _)| any | self.table.entries[slot as usize][0]),
-        );
+        // Asked for now, the entries are in the cache by the time that the cells are expanded.
+        improved.clone().for_each(|(&slot, _)| prefetch_one(&self.table.entries[slot as usize]));
         let entries =
             improved.map(|(&slot, &cost)| Entry { cell: Cell::from_index(slot as usize), cost });
         // The usual case has a loop of its own, which keeps its numbers in registers.
@@ -317,9 +314,10 @@ impl<'a, const N: usize> Jumper<'a, N> {
     #[inline(never)]
     fn queue_all(&self, entries: impl Iterator<Item = Entry> + Clone, open_list: &mut BucketQueue) {
         // Asking for all the labels first lets their cache misses overlap.
-        let labels =
-            entries.clone().filter_map(|entry| self.problem.landmarks.get(entry.cell.index()));
-        black_box(labels.fold(0, |any, labels| any | labels[0]));
+        entries
+            .clone()
+            .filter_map(|it| self.problem.landmarks.get(it.cell.index()))
+            .for_each(prefetch_one);
         for entry in entries {
             open_list.push(g_score(entry.cost) + self.estimate(entry.cell), entry);
         }
@@ -327,13 +325,15 @@ impl<'a, const N: usize> Jumper<'a, N> {
 
     #[inline(never)]
     fn expand_irregular(&self, from: Entry, workspace: &mut Workspace) {
-        let rate = f64::from(self.problem.heuristic.rate());
-        self.problem.any.each_successor(from.cell, &mut |step, _| {
-            let length = if step.length > 1.0 { DIAGONAL } else { STRAIGHT };
-            let price =
-                length as f64 * f64::from(step.ground) + STRAIGHT as f64 * f64::from(step.toll);
-            let g_score =
-                (g_score(from.cost) + ((price / rate + 0.5) as Units).max(1)).min(TOO_DEAR);
+        let rate = self.problem.heuristic.rate();
+        self.problem.any.each_move(true, from.cell, &mut |step, _| {
+            let mut price = if step.length > 1.0 { DIAGONAL } else { STRAIGHT };
+            if (step.ground, step.toll) != (rate, 0.0) {
+                let cost =
+                    price as f64 * f64::from(step.ground) + STRAIGHT as f64 * f64::from(step.toll);
+                price = ((cost / f64::from(rate) + 0.5) as Units).max(1);
+            }
+            let g_score = (g_score(from.cost) + price).min(TOO_DEAR);
             let entry = Entry { cell: step.cell, cost: label(g_score, from.cell) };
             if workspace.g_scores.relax_untracked(step.cell.index(), entry.cost, PARENT) {
                 workspace.g_scores.track(&[step.cell.index() as u32]);
@@ -397,11 +397,12 @@ impl<'a, const N: usize> Jumper<'a, N> {
     }
 
     /// The directions worth taking: on with a sweep that had to wait, or else straight on and
-    /// round each corner that has just opened.
+    /// round each corner that has just opened. An irregular cell has no mask here, so after a
+    /// straight step out of one, both sides count as opened.
     #[inline(always)]
     fn directions(&self, at: Entry) -> u8 {
         let (masks, index, from) = (&self.table.masks, at.cell.index(), parent(at.cost));
-        if from == at.cell || self.is_irregular(from) {
+        if from == at.cell {
             return masks[index];
         }
         let Dogleg { sweep, straight: arrival, run, .. } =

@@ -37,18 +37,36 @@ fn rate(leg: &Leg) -> f64 {
 
 impl<G: Ground> Straightener<'_, '_, G> {
     pub(super) fn straighten(&mut self, mut from: Cell, mut legs: &mut [Leg]) {
-        while let Some(first) = legs.first() {
-            let (first_rate, mut length) = (rate(first), 0.0);
-            let is_direct = |leg: &&Leg| {
-                length += leg.totals.length;
-                (rate(leg) - first_rate).abs() <= ROUNDING * first_rate
-                    && length <= f64::from(self.grid.least_length(from, leg.to)) + 0.01
-            };
-            let count = legs.iter().take_while(is_direct).count().max(1);
+        while !legs.is_empty() {
+            let (count, bends) = self.first_stretch(from, legs);
             let (stretch, rest) = legs.split_at_mut(count);
-            self.straighten_stretch(from, stretch);
+            if bends > 1 {
+                self.straighten_stretch(from, stretch);
+            }
             (from, legs) = (stretch[count - 1].to, rest);
         }
+    }
+
+    /// How many of the legs, at least one, keep to one rate and are as short as can be; and how
+    /// many bends those have.
+    #[inline]
+    fn first_stretch(&self, from: Cell, legs: &[Leg]) -> (usize, usize) {
+        let axial = |cell| to_axial(self.grid, self.grid.position(cell));
+        let (first_rate, mut length) = (rate(&legs[0]), 0.0);
+        let (mut at, mut heading, mut bends) = (axial(from), None, 0);
+        for (count, leg) in legs.iter().enumerate() {
+            let (to, usual_cost) = (axial(leg.to), first_rate * leg.totals.length);
+            let way = [to[0] - at[0], to[1] - at[1]];
+            let is_bend = heading.replace(way).is_some_and(|last| last != way);
+            (at, length) = (to, length + leg.totals.length);
+            let is_direct = (leg.totals.cost() - usual_cost).abs() <= ROUNDING * usual_cost
+                && !(is_bend && length > f64::from(self.grid.least_length(from, leg.to)) + 0.01);
+            if !is_direct {
+                return (count.max(1), bends);
+            }
+            bends += usize::from(is_bend);
+        }
+        (legs.len(), bends)
     }
 
     fn straighten_stretch(&mut self, from: Cell, legs: &mut [Leg]) {

@@ -113,6 +113,14 @@ impl Targets {
         self.only.map_or_else(|| self.ends.contains(cell), |goal| goal == cell)
     }
 
+    /// A bit for each of the eight slots from `start` on that a route may end in, unless there is
+    /// [`only`](Self::only) one.
+    #[inline(always)]
+    pub(super) fn among_eight(&self, start: usize) -> u8 {
+        let word = |number: usize| u128::from(self.ends.words.get(number).copied().unwrap_or(0));
+        ((word(start / 64 + 1) << 64 | word(start / 64)) >> (start % 64)) as u8
+    }
+
     /// Every cell that a route may end in. Some may be blocked.
     pub(super) fn ends(&self) -> impl Iterator<Item = Cell> {
         self.only.into_iter().chain(self.ends.cells())

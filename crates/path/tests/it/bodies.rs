@@ -36,7 +36,7 @@ fn any_body() -> impl Strategy<Value = (f32, bool)> {
     (select(&[0.0, 0.3, 0.5, 0.6, 0.875, 1.0, 1.3, 2.0][..]), any::<bool>())
 }
 
-fn assert_clears(route: &Route, terrain: &Terrain, shapes: &Shapes, radius: f32) {
+pub(crate) fn assert_clears(route: &Route, terrain: &Terrain, shapes: &Shapes, radius: f32) {
     let (points, grid) = (route.points(), terrain.grid());
     assert_eq!(points[0], grid.center_of(route.positions()[0]));
     assert_eq!(grid.position_at(points[points.len() - 1]), Some(route.end()));

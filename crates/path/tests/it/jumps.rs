@@ -1,14 +1,16 @@
 //! Jump point search, on maps that are large and open enough to be jumped over.
 
-use defilade_grid::{Class, Grid, Kind, Mix, Terrain, Tile, Wrap};
+use defilade_grid::{Class, Grid, Kind, Mix, Stagger, Terrain, Tile, Wrap};
 use defilade_path::{Atlas, Mover, Progress, Request, Router};
 use defilade_testkit::config;
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use crate::bodies::{assert_clears, body, walled};
 use crate::plain::{Plain, is_close};
 use crate::routes::price;
+use crate::shapes::Shapes;
 use crate::worlds::Change;
 
 fn anywhere(grid: &Grid, random: &mut Rng) -> [i32; 2] {
@@ -88,6 +90,78 @@ proptest! {
             }
         }
     }
+}
+
+proptest! {
+    #![proptest_config(config(40))]
+
+    /// The search without an atlas takes every step, and `bodies.rs` holds it to plain geometry.
+    #[test]
+    fn jumps_find_a_large_mover_as_cheap_a_route_as_steps_do(
+        kind in select(&[Kind::Square4, Kind::Square8, Kind::Square8, Kind::Hex(Stagger::OddQ)][..]),
+        side in select(&[20, 40, 64][..]),
+        wrap in select(&[Wrap::None, Wrap::None, Wrap::X][..]),
+        mover in prop_oneof![
+            1 => (2..4_u32).prop_map(|width| Mover::default().with_width(width)),
+            3 => (0.0..1.6_f32, any::<bool>()).prop_map(|(radius, is_round)| body(radius).with_round_corners(is_round)),
+        ],
+        is_irregular: bool,
+        seed: u64,
+    ) {
+        let (mut random, mut router) = (Rng::with_seed(seed), Router::new());
+        let mut terrain = Terrain::new(Grid::new(kind, side, side).unwrap().with_wrap(wrap).unwrap());
+        let surveyed = |terrain: &Terrain| {
+            let mut atlas = Atlas::new(terrain, Class::WALKING);
+            atlas.add_mover(terrain, mover).unwrap();
+            atlas
+        };
+        let mut atlas = surveyed(&terrain);
+        for _ in 0..3 {
+            if is_irregular {
+                make_irregular(&mut terrain, &mut random);
+            }
+            (0..random.u8(1..8)).for_each(|_| edit(&mut terrain, Tile::OPEN, &mut random));
+            atlas.update(&terrain);
+            let fresh = surveyed(&terrain);
+            let shapes = Shapes::new(&terrain, mover == mover.with_round_corners(true), 4);
+            for _ in 0..20 {
+                let [from, to] = [(); 2].map(|()| anywhere(terrain.grid(), &mut random));
+                let request = Request::new(from, to).with_mover(mover).with_partial(random.u8(..8) == 0);
+                let right = router.find(&terrain, &request, Mix::new()).map(|it| f64::from(it.cost()));
+                let found = router.find(&atlas.over(&terrain), &request, Mix::new()).cloned();
+                prop_assert_eq!(found.as_ref().err(), right.as_ref().err());
+                prop_assert!(is_close(found.as_ref().ok().map(|it| it.cost()), right.ok()));
+                if let (Ok(route), Some(radius)) = (&found, mover.radius())
+                    && !(is_irregular || route.is_partial())
+                {
+                    assert_clears(route, &terrain, &shapes, radius);
+                }
+                let expanded = router.expanded();
+                prop_assert_eq!(router.find(&fresh.over(&terrain), &request, Mix::new()).cloned(), found);
+                prop_assert_eq!(router.expanded(), expanded);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_body_jumps_once_the_atlas_has_it() {
+    let terrain = walled(Grid::squares(200, 200).unwrap(), |[x, y]| x == 100 && y < 170);
+    let (mut atlas, mut router) = (Atlas::new(&terrain, Class::WALKING), Router::new());
+    let request = Request::new([20, 20], [180, 20]).with_mover(body(0.875));
+    let mut expanded = |atlas: &Atlas, terrain: &Terrain| {
+        router.find(&atlas.over(terrain), &request, Mix::new()).unwrap();
+        router.expanded()
+    };
+    assert!(expanded(&atlas, &terrain) > 2000);
+    assert!(atlas.add_mover(&terrain, body(f32::NAN)).is_err());
+    atlas.add_mover(&terrain, body(0.875)).unwrap();
+    assert!(expanded(&atlas, &terrain) < 100);
+
+    // It is kept when the atlas starts afresh on another terrain.
+    let other = walled(Grid::squares(190, 190).unwrap(), |[x, y]| x == 90 && y < 170);
+    atlas.update(&other);
+    assert!(expanded(&atlas, &other) < 100);
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn landmarks_save_work_in_light_danger_and_add_none_in_heavy() {
     let guided = bare.clone().with_landmarks(&terrain);
     let waves = |[x, y]: [i32; 2]| (x as f32 / 23.0).sin() * (y as f32 / 31.0).cos();
     let danger = Field::from_fn(terrain.grid(), waves);
-    for (strength, most) in [(0.1, 0.75), (1.0, 1.1), (3.0, 1.1), (10.0, 1.1), (100.0, 1.1)] {
+    for (strength, most) in [(0.1, 0.75), (1.0, 1.1), (3.0, 1.1), (10.0, 1.0), (100.0, 1.0)] {
         let [without, with] = [&bare, &guided].map(|atlas| {
             let request = Request::new([265, 40], [40, 265]);
             router

@@ -29,7 +29,7 @@ fn any_wish() -> impl Strategy<Value = Wish> {
         .prop_map(|(class, width)| Mover::new(class).with_width(width));
     let range = select(&[0.0, 0.0, 0.0, 0.0, 1.0, 2.3, 5.0][..]);
     let ceiling = select(&[f32::INFINITY, f32::INFINITY, 4.0][..]);
-    (0..9999_usize, goals, mover, range, ceiling, prop::bool::weighted(0.2), 0..3_usize, 1..9_usize)
+    (0..9999_usize, goals, mover, range, ceiling, prop::bool::weighted(0.2), 0..5_usize, 1..9_usize)
         .prop_map(|(from, goals, mover, range, ceiling, partial, layers, budget)| Wish {
             from,
             goals,
@@ -76,7 +76,10 @@ fn check<T: Topology>(mut terrain: Terrain<T>, history: &[Vec<Change>], wish: &W
     let floats = rough(&topology, wish.from);
     let mut fixed = Field::<i32>::new(topology.frame());
     topology.for_each_cell(|cell| fixed.set(cell, cell.index() as i32 % 7));
-    let dangers = [Mix::new(), Mix::from(&floats), Mix::from(&floats).plus(fixed.view(0.25), -1.0)];
+    // Landmarks are used in the light danger, and the heavy one is too dear for the finest scale.
+    let [light, heavy] = [0.1, 3000.0].map(|scale| Mix::from(&floats).scaled(scale));
+    let two = Mix::from(&floats).plus(fixed.view(0.25), -1.0);
+    let dangers = [Mix::new(), Mix::from(&floats), two, light, heavy];
     let danger = &dangers[wish.layers];
     let (mut atlas, mut router) = (Atlas::new(&terrain, mover.class()), Router::new());
     let mut landmarks = atlas.clone().with_landmarks(&terrain);
@@ -167,6 +170,27 @@ fn routes_too_dear_for_blocks_are_the_cheapest() {
             assert_eq!(in_slices(&terrain, &Request::new(from, to), &Mix::new(), 3), Ok(route));
         }
     }
+}
+
+#[test]
+fn a_goal_under_fire_or_walled_in_is_not_sought_all_over_the_map() {
+    let (mut terrain, mut router) = (Terrain::new(Grid::squares(300, 300).unwrap()), Router::new());
+    let (from, to) = ([100, 150], [200, 150]);
+    let steps_from_goal = |[x, y]: [i32; 2]| (x - to[0]).abs().max((y - to[1]).abs());
+    let fire =
+        Field::from_fn(terrain.grid(), |at| if steps_from_goal(at) < 10 { 50.0 } else { 0.0 });
+    // The whole map would be about 15,000 expansions.
+    for range in [0.0, 3.0] {
+        let route =
+            router.find(&terrain, &Request::new(from, to).with_range(range), &fire).unwrap();
+        assert_eq!(route.cost(), 90.0 + (10.0 - range) * 51.0);
+        assert!(router.expanded() < 1000, "{}", router.expanded());
+    }
+    for at in terrain.grid().positions().into_iter().filter(|&at| steps_from_goal(at) == 5) {
+        terrain.set(at, Tile::WALL).unwrap();
+    }
+    assert_eq!(router.find(&terrain, &Request::new(from, to), &fire), Err(PathError::Unreachable));
+    assert!(router.expanded() < 1000, "{}", router.expanded());
 }
 
 proptest! {

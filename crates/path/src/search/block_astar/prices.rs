@@ -1,0 +1,244 @@
+//! What each step inside a block costs, in the integers that block A* counts in.
+
+use defilade_grid::{Frame, Grid, Kind, Values, View};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, f32x16, i32x8, i32x16, u8x16, u64x2};
+
+use super::{FULL, Side};
+use crate::block::{BORDER_COLUMNS, Block, PAIRS, Pairs, SIZE, across, rows_of, turned_over};
+use crate::moves::{Step, StepTable};
+use crate::steps::bits;
+
+/// Which pair of rows a step comes from: the one that it ends in, or the next towards the block's
+/// middle, or the next away from it.
+pub(super) const SAME: usize = 0;
+pub(super) const INNER: usize = 1;
+pub(super) const OUTER: usize = 2;
+
+/// A value for each step into a block's cells: by the pair of rows that it ends in, the pair that
+/// it comes from, and whether it comes from the left, the same column or the right.
+type ByStep<V> = [[[V; 3]; 3]; PAIRS];
+
+/// The price of each step: [`FULL`] if it is not legal.
+pub(super) type Prices<S> = ByStep<i32x16<S>>;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+struct Lanes([i32; 16]);
+
+/// What stays the same from block to block in one search.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tariff {
+    /// The units in a cost of 1.
+    units_per_cost: f32,
+    diagonal: f32,
+    /// For each step, the bit that allows it in the step mask of the cell that it leaves, or 0.
+    /// There is a table for blocks that start in an even line of hexes, and one for the rest.
+    step_bits: Box<[ByStep<Lanes>; 2]>,
+    /// The kind and the first position of the grid that those are for.
+    lattice: Option<(Kind, [i32; 2])>,
+    /// The axis along which the lines of hexes are counted.
+    line_axis: Option<usize>,
+}
+
+impl Tariff {
+    /// Makes a straight step at `rate` cost `straight` units.
+    pub(super) fn set(&mut self, grid: &Grid, straight: i32, rate: f32) {
+        (self.units_per_cost, self.diagonal) = (straight as f32 / rate, grid.step_length(4));
+        if self.lattice.replace((grid.kind(), grid.first())) == self.lattice {
+            return;
+        }
+        self.line_axis = grid.kind().stagger().map(|stagger| usize::from(stagger.is_pointy()));
+        for (line, table) in (0..).zip(&mut *self.step_bits) {
+            let corner = grid.first().map(|first| first + line);
+            for (pair, from, column) in (0..PAIRS * 9).map(|n| (n / 9, n / 3 % 3, n % 3)) {
+                table[pair][from][column].0 = std::array::from_fn(|lane| {
+                    let outward = if lane < SIZE { -1 } else { 1 };
+                    let by = [1 - column as i32, [0, outward, -outward][from]];
+                    let x = (lane % SIZE) as i32 - by[0];
+                    let y = rows_of(pair)[lane / SIZE] as i32 - by[1];
+                    let directions = grid.directions([corner[0] + x, corner[1] + y]);
+                    let direction = directions.iter().position(|&it| it == by);
+                    direction.filter(|_| (0..SIZE as i32).contains(&x)).map_or(0, |it| 1 << it)
+                });
+            }
+        }
+    }
+
+    /// The price of one move, rounded as the vectors round it.
+    #[inline(always)]
+    pub(super) fn price(&self, step: Step, danger: f32) -> i32 {
+        let walk = (step.ground + danger) * (step.length * self.units_per_cost);
+        (walk + step.toll * self.units_per_cost + 0.5).clamp(1.0, FULL as f32) as i32
+    }
+
+    /// Prices the steps of a block, given the [`rates`] of its cells.
+    ///
+    /// A step is priced by the cell that the mover enters. The backward search takes each step
+    /// against the mover's direction, so there that is the cell which the search comes from. It
+    /// can use the same masks, as a step between two open cells with no toll is legal both ways
+    /// or neither.
+    #[inline(always)]
+    pub(super) fn write_prices<S: Simd>(
+        &self,
+        (block, side): (&Block, Side),
+        masks: &Pairs<S>,
+        rates: &[f32x16<S>; PAIRS],
+        prices: &mut Prices<S>,
+    ) {
+        let (mut straight, mut diagonal) = (*masks, *masks);
+        for pair in 0..PAIRS {
+            straight[pair] = price(rates[pair], self.units_per_cost);
+            diagonal[pair] = price(rates[pair], self.diagonal * self.units_per_cost);
+        }
+        let table = &self.step_bits[self.line_axis.map_or(0, |axis| block.corner[axis] % 2)];
+        match side {
+            Side::Forward => write::<S, false>(table, masks, [&straight, &diagonal], prices),
+            Side::Backward => write::<S, true>(table, masks, [&straight, &diagonal], prices),
+        }
+    }
+}
+
+#[inline(always)]
+fn write<S: Simd, const BACKWARD: bool>(
+    step_bits: &ByStep<Lanes>,
+    masks: &Pairs<S>,
+    by_length: [&Pairs<S>; 2],
+    prices: &mut Prices<S>,
+) {
+    // The compiler must see each step's numbers as constants, or it will not unroll this.
+    macro_rules! steps {
+        ($($pair:literal $from:ident),*) => {$(
+            steps!($pair, $from, 0);
+            steps!($pair, $from, 1);
+            steps!($pair, $from, 2);
+        )*};
+        ($pair:literal, $from:ident, $column:literal) => {
+            if $from != SAME || $column != 1 {
+                let (simd, length) = (masks[0].simd, usize::from($from != SAME && $column != 1));
+                let bit = i32x16::load_array_ref(simd, &step_bits[$pair][$from][$column].0);
+                let price = match BACKWARD {
+                    true => source(by_length[length], $pair, $from, $column),
+                    false => by_length[length][$pair],
+                };
+                let is_barred = (source(masks, $pair, $from, $column) & bit).simd_eq(0);
+                prices[$pair][$from][$column] = is_barred.select(i32x16::splat(simd, FULL), price);
+            }
+        };
+    }
+    steps!(0 SAME, 0 INNER, 0 OUTER, 1 SAME, 1 INNER, 1 OUTER);
+    steps!(2 SAME, 2 INNER, 2 OUTER, 3 SAME, 3 INNER);
+}
+
+/// The values of the cells that some steps come from.
+#[inline(always)]
+fn source<S: Simd>(pairs: &Pairs<S>, pair: usize, from: usize, column: usize) -> i32x16<S> {
+    across(match from {
+        SAME => pairs[pair],
+        INNER if pair == 0 => turned_over(pairs[0]),
+        INNER => pairs[pair - 1],
+        _ => pairs[pair + 1],
+    })[column]
+}
+
+#[inline(always)]
+fn price<S: Simd>(rate: f32x16<S>, factor: f32) -> i32x16<S> {
+    (rate * factor + 0.5).max(1.0).min(FULL as f32).to_int()
+}
+
+/// Ground plus danger in each cell: infinite where the danger is above the ceiling.
+#[inline(always)]
+pub(super) fn rates<S: Simd>(
+    simd: S,
+    block: &Block,
+    ground: &Ground8x8,
+    (views, ceiling): (&[View<'_>], f32),
+) -> [f32x16<S>; PAIRS] {
+    let zero = f32x16::splat(simd, 0.0);
+    let mut sums = [zero; PAIRS];
+    for view in views {
+        let raw = match view.values() {
+            Values::Fixed(raw) => block.load(simd, raw),
+            Values::Float(raw) => block.load(simd, bytemuck::cast_slice(raw)),
+        };
+        for (sum, raw) in sums.iter_mut().zip(raw) {
+            let values: f32x16<S> = match view.values() {
+                Values::Fixed(_) => raw.to_float(),
+                Values::Float(_) => raw.bitcast(),
+            };
+            *sum += values * view.scale();
+        }
+    }
+    for (pair, sum) in sums.iter_mut().enumerate() {
+        let (danger, [upper, lower]) = (sum.simd_gt(0.0).select(*sum, zero), rows_of(pair));
+        let costs = f32x8::load_array_ref(simd, &ground.costs[upper])
+            .combine(f32x8::load_array_ref(simd, &ground.costs[lower]));
+        *sum = danger.simd_le(ceiling).select(costs + danger, f32x16::splat(simd, f32::INFINITY));
+    }
+    sums
+}
+
+/// A block's part of a step table.
+#[derive(Default)]
+pub(in crate::search) struct Ground8x8 {
+    costs: [[f32; SIZE]; SIZE],
+    masks: [u64; SIZE],
+    /// For each row, a bit for each cell with a toll or portal.
+    pub(super) links: [u8; SIZE],
+}
+
+impl Ground8x8 {
+    /// Linked cells get no steps, since the vectors know nothing of their tolls.
+    #[inline(always)]
+    pub(in crate::search) fn read(table: StepTable<'_>, block: &Block) -> Self {
+        let costs = [[table.one_cost.unwrap_or(0.0); SIZE]; SIZE];
+        let mut ground = Self { costs, masks: [0; SIZE], links: [0; SIZE] };
+        for (masks, row) in ground.masks.iter_mut().zip(block.rows(table.masks)) {
+            *masks = row.try_into().map_or(0, u64::from_le_bytes);
+        }
+        // The masks keep every step out of the walls, so ground of one cost need not be read.
+        if table.one_cost.is_none() {
+            for (costs, row) in ground.costs.iter_mut().zip(block.rows(table.costs)) {
+                costs.copy_from_slice(row);
+            }
+        }
+        if !table.link_bits.is_empty() {
+            for (row, &start) in block.starts.iter().enumerate() {
+                let bytes = [table.link_bits[start / 8], table.link_bits[start / 8 + 1]];
+                ground.links[row] = (u16::from_le_bytes(bytes) >> (start % 8)) as u8;
+                bits(ground.links[row])
+                    .for_each(|column| ground.masks[row] &= !(0xff << (8 * column)));
+            }
+        }
+        ground
+    }
+
+    /// The step masks.
+    #[inline(always)]
+    pub(super) fn masks<S: Simd>(&self, simd: S) -> Pairs<S> {
+        let mut pairs = [i32x16::splat(simd, 0); PAIRS];
+        for (pair, masks) in pairs.iter_mut().enumerate() {
+            let [upper, lower] = rows_of(pair);
+            let bytes = u64x2::simd_from(simd, [self.masks[upper], self.masks[lower]]);
+            let (upper, lower) = bytes.bitcast::<u8x16<S>>().widen();
+            let (upper, lower) = upper.combine(lower).widen();
+            *masks = upper.combine(lower).bitcast();
+        }
+        pairs
+    }
+}
+
+/// Bars the steps that end off the map, as one over a seam would.
+#[inline(always)]
+pub(super) fn bar_padding<S: Simd>(block: &Block, frame: Frame, prices: &mut Prices<S>) {
+    let simd = prices[0][0][0].simd;
+    let columns = i32x16::simd_from(simd, BORDER_COLUMNS[0]) + block.corner[0] as i32;
+    for (pair, prices) in prices.iter_mut().enumerate() {
+        let [upper, lower] = rows_of(pair).map(|row| (block.corner[1] + row) as i32);
+        let rows = i32x8::splat(simd, upper).combine(i32x8::splat(simd, lower));
+        let is_on_map = columns.simd_lt(frame.width() as i32) & rows.simd_lt(frame.height() as i32);
+        for price in prices.as_flattened_mut() {
+            *price = is_on_map.select(*price, i32x16::splat(simd, FULL));
+        }
+    }
+}
