@@ -272,14 +272,14 @@ impl Footprint {
         let mut rest = self.strips();
         #[inline(always)]
         move |start| {
-            while let [first, later @ ..] = rest
-                && first.start.index() + Strip::WIDTH <= start.index()
-            {
-                rest = later;
-            }
             let (end, mut bits) = (start.index() + Strip::WIDTH, 0);
-            for strip in rest.iter().take_while(|strip| strip.start.index() < end) {
-                bits |= u64::from(strip.bits) << 32 >> (end - strip.start.index());
+            for strip in rest {
+                // A strip that starts this far before the end overlaps, if that is from 1 to 63.
+                let Some(gap @ 1..) = end.checked_sub(strip.start.index()) else { break };
+                match gap < 2 * Strip::WIDTH {
+                    true => bits |= u64::from(strip.bits) << Strip::WIDTH >> gap,
+                    false => rest = &rest[1..],
+                }
             }
             bits as u32
         }

@@ -1,14 +1,22 @@
 //! Bands of rows, which let several threads stamp one field, and wipe it as they go.
 //!
-//! Each thread takes a band, and stamps the part of every source that falls in it. Sums of integers
+//! Each thread takes a band, and stamps the part of each source that falls in it. Sums of integers
 //! do not depend on their order, so the field is the same however it is divided.
 
 use std::ops::Range;
 
-use defilade_grid::{Frame, Strip};
+use defilade_grid::{Frame, Grid, Strip};
 
 /// How many values are wiped beyond those that are needed, so that a wipe is never very short.
 const WIPE_AHEAD: usize = 2048;
+
+/// Whether some rows hold all those of the map that are within `radius` of one.
+#[inline(always)]
+pub(crate) fn holds(grid: &Grid, rows: &Range<usize>, row: usize, radius: usize) -> bool {
+    let (height, wraps) = (grid.height() as usize, grid.wrap().axes()[1]);
+    (rows.start + radius <= row || rows.start == 0 && !wraps)
+        && (row + radius < rows.end || rows.end == height && !wraps)
+}
 
 /// Some rows of a field.
 pub(crate) struct Band<'a> {
@@ -35,6 +43,7 @@ impl<'a> Band<'a> {
         self.wiped = 0;
         work(self);
         self.values[self.wiped..].fill(0);
+        self.wiped = self.values.len();
     }
 
     /// The values. Only those before the field's index `end` may be changed.

@@ -1,6 +1,7 @@
 //! How influence falls off with distance.
 
 mod divisor;
+mod table;
 mod vector;
 
 pub(crate) use vector::Weighing;

@@ -29,6 +29,7 @@ mod stamp;
 mod stencil;
 mod sum;
 mod templates;
+mod tile_sort;
 
 use std::{fmt, mem};
 
@@ -289,6 +290,8 @@ impl<T: Topology> Layer<T> for Influence<T> {
 
     fn share(&self, source: SourceId) -> Option<Share<'_>> {
         let record = self.sources.get(self.tag.key(source)?)?;
+        // Games mostly ask for their units in the order that they added them.
+        defilade_simd::prefetch_after(record);
         let stamp = match record.state {
             State::Fresh => None,
             State::Stamped => Some(&record.stamp),

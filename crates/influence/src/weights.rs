@@ -20,7 +20,7 @@ use defilade_grid::{Cell, Footprint, Frame, Grid, Patch, Run, Strip, Topology};
 use octagon::{Batches, octagon};
 
 use crate::Template;
-use crate::band::Band;
+use crate::band::{self, Band};
 use crate::distance::{Metric, Origin};
 use crate::kernel::{self, Places, SMALL_AMOUNT};
 
@@ -122,6 +122,14 @@ impl<'a, T: Topology> Weights<'a, T> {
                 kernel::add(band.values_under(strips), first, strips, weights, amount);
             });
         };
+        if let Some((center, last)) = self.mirror_rows(&metric, &rows) {
+            let (frame, source) = (self.topology.frame(), (&metric, self.template));
+            let values = band.values_before(frame.cell(0, last + 3).index());
+            return self.disc(&(0..center + 1), |strips| {
+                let places = Places::Mirrored { first, frame, row: center };
+                kernel::add_by_distance(values, places, strips, source, amount);
+            });
+        }
         let mut add = |strips: &[Strip]| {
             let (values, source) = (band.values_under(strips), (&metric, self.template));
             kernel::add_by_distance(values, Places::Field(first), strips, source, amount);
@@ -129,6 +137,32 @@ impl<'a, T: Topology> Weights<'a, T> {
         match self.footprint {
             Some(footprint) => add(self.strips_in(footprint, &rows).1),
             None => self.disc(&rows, add),
+        }
+    }
+
+    /// The middle and the last row of a disc whose lower half mirrors its upper half, if all of it
+    /// is in some rows with two to spare.
+    #[inline(always)]
+    fn mirror_rows(&self, metric: &Metric, rows: &Range<usize>) -> Option<(usize, usize)> {
+        let is_centered = self.footprint.is_none() && self.origin.point.is_none();
+        let grid = self.topology.as_grid().filter(|_| is_centered && metric.is_plain())?;
+        let ([_, row], radius) = self.square(grid);
+        (rows.start + radius <= row && row + radius + 2 < rows.end).then_some((row, row + radius))
+    }
+
+    /// Whether every cell with a weight is sure to be in some rows.
+    #[inline]
+    pub(crate) fn lies_in(&self, rows: &Range<usize>) -> bool {
+        let row = |strip: &Strip| self.topology.frame().column_row(strip.start)[1];
+        match (self.footprint.map(Footprint::strips), self.topology.as_grid()) {
+            (Some(strips), _) => {
+                [strips.first(), strips.last()].iter().flatten().all(|it| rows.contains(&row(it)))
+            }
+            (None, Some(grid)) => {
+                let ([_, row], radius) = self.square(grid);
+                band::holds(grid, rows, row, radius)
+            }
+            (None, None) => false,
         }
     }
 
@@ -155,10 +189,10 @@ impl<'a, T: Topology> Weights<'a, T> {
     #[inline(always)]
     fn metric(&self, amount: f32) -> Option<Metric> {
         let is_kept = self.footprint.is_some_and(Footprint::has_values);
-        Some(Metric::new(
-            self.topology.as_grid().filter(|_| !is_kept && amount.abs() < SMALL_AMOUNT)?,
-            self.origin,
-        ))
+        let suits = !is_kept
+            && amount.abs() < SMALL_AMOUNT
+            && self.template.curve().has_formula(self.template.radius());
+        Some(Metric::new(self.topology.as_grid().filter(|_| suits)?, self.origin))
     }
 
     /// The strips of a footprint that come before some rows, and those in them.

@@ -75,6 +75,14 @@ pub fn prefetch_one<V>(value: &V) {
     prefetch_line(std::ptr::from_ref(value).cast());
 }
 
+/// [`prefetch`] for what lies a little further on than a value, in a list that is read in order but
+/// too slowly for the processor to notice.
+#[doc(hidden)]
+#[inline(always)]
+pub fn prefetch_after<V>(value: &V) {
+    prefetch_line(std::ptr::from_ref(value).wrapping_add(3).cast());
+}
+
 #[inline(always)]
 fn prefetch_line(address: *const i8) {
     #[cfg(target_arch = "x86_64")]

@@ -9,8 +9,8 @@ use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::Curve;
 use super::divisor::Divisor;
+use super::{Curve, table};
 
 /// A loop that needs a curve's weights. It is compiled once for each formula.
 pub(crate) trait Weighing {
@@ -37,10 +37,15 @@ impl Curve {
     /// It works in whole vectors, so `values` must go on to the next multiple of 16.
     pub(crate) fn weigh(&self, radius: f32, values: &mut [f32], count: usize) {
         let level = defilade_simd::level().token();
-        dispatch!(level, simd => self.run(simd, radius, InPlace(values, count)));
+        match self {
+            Self::Table(samples) if !self.has_formula(radius) => {
+                dispatch!(level, simd => table::weigh(simd, samples, radius, values, count));
+            }
+            _ => dispatch!(level, simd => self.run(simd, radius, InPlace(values, count))),
+        }
     }
 
-    /// Runs a loop with this curve's formula.
+    /// Runs a loop with this curve's formula, which it [must have](Self::has_formula).
     #[inline(always)]
     pub(crate) fn run<S: Simd>(&self, simd: S, radius: f32, weighing: impl Weighing) {
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
@@ -80,34 +85,15 @@ impl Curve {
                 each!(distance => distance.simd_le(inner).select(one, by_slope.divide::<S>(rim - distance)));
             }
             Self::Ring(inner) => each!(distance => distance.simd_ge(inner).select(one, zero)),
-            Self::Table(ref samples) => {
-                let Some(last) = samples.len().checked_sub(2) else { return };
-                let (samples, segments) = (&samples[..last + 2], (last + 1) as f32);
-                each!(distance => {
-                    let place = by_radius.divide::<S>(distance) * segments;
-                    let place = distance.simd_le(rim).select(place, zero);
-                    let before = place.floor().min(segments - 1.0);
-                    let (low, high) = look_up_pairs(simd, samples, before.to_int());
-                    let rest = place - before;
-                    rest.simd_ge(one).select(high, low + (high - low) * rest)
-                });
-            }
+            Self::Table(_) => unreachable!("a table has no formula"),
         }
     }
-}
 
-/// For each lane, the sample at its index and the next one. One load fetches both.
-#[inline(always)]
-fn look_up_pairs<S: Simd>(simd: S, samples: &[f32], indices: S::i32s) -> (S::f32s, S::f32s) {
-    // The bound changes no index, but spares each lane a branch.
-    let last = samples.len() - 2;
-    let pair = |lane: usize| {
-        let index = (indices.as_slice()[lane] as u32 as usize).min(last);
-        u64::from(samples[index].to_bits()) | u64::from(samples[index + 1].to_bits()) << 32
-    };
-    let first_half = S::u64s::from_fn(simd, pair);
-    let second_half = S::u64s::from_fn(simd, |lane| pair(S::u64s::LEN + lane));
-    first_half.bitcast::<S::f32s>().deinterleave(second_half.bitcast::<S::f32s>())
+    /// Whether it has a formula for [`run`](Self::run), at this radius.
+    #[inline(always)]
+    pub(crate) fn has_formula(&self, radius: f32) -> bool {
+        radius == 0.0 || !matches!(self, Self::Table(_))
+    }
 }
 
 #[inline(always)]

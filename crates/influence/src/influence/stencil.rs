@@ -19,7 +19,7 @@ const MAX_RADIUS: usize = 512;
 /// A square of weights. Zeros lie round each row, so a vector may be read across either end.
 #[derive(Debug)]
 pub(super) struct Stencil {
-    radius: usize,
+    pub(super) radius: usize,
     /// On hexes there are two squares: for a centre in an even line, and in an odd one.
     weights: Vec<f32>,
     /// 1 for the axis whose odd lines take the second square.

@@ -1,11 +1,14 @@
 //! Adds stamps to a field that holds their sum, and takes them out.
 
-use defilade_grid::{Frame, Topology};
+use std::mem;
+
+use defilade_grid::Topology;
 
 use super::context::StampContext;
 use super::stamp::Stamp;
 use super::stencil::{self, StencilStamp};
-use crate::band::Band;
+use super::tile_sort::TileSort;
+use crate::band::{self, Band};
 use crate::kernel::SMALL_AMOUNT;
 use crate::parallel;
 use crate::weights::WeightBuffer;
@@ -13,12 +16,28 @@ use crate::weights::WeightBuffer;
 /// How many stamps are looked at to choose bands that are equally busy.
 const SAMPLE: usize = 256;
 
-/// Scratch for adding stamps.
+/// A stamp that has no stencil.
+#[derive(Clone, Copy, Debug)]
+struct Weighed<'a> {
+    stamp: &'a Stamp,
+    amount: f32,
+    /// A copy of the stamp's column and row, so that sorting need not fetch it.
+    place: [u16; 2],
+}
+
+/// Some stamps to add.
+#[derive(Debug, Default)]
+struct Load<'a> {
+    stencils: TileSort<StencilStamp>,
+    others: TileSort<Weighed<'a>>,
+}
+
+/// Scratch for adding stamps. Its loads are empty between uses.
 #[derive(Debug, Default)]
 pub(super) struct Adder {
-    stencils: TileSort<StencilStamp>,
-    /// The other stamps with their amounts. It is empty between uses.
-    others: TileSort<(&'static Stamp, f32)>,
+    all: Load<'static>,
+    /// For each band, the stamps that stand in it.
+    by_band: Vec<Load<'static>>,
 }
 
 impl Adder {
@@ -31,109 +50,106 @@ impl Adder {
         wipe: bool,
         stamps: impl Iterator<Item = (&'a Stamp, f32)>,
     ) {
-        let (frame, mut radius) = (context.topology.frame(), None);
-        let mut sort = std::mem::take(&mut self.others);
-        self.stencils.items.clear();
+        let (frame, mut radius, mut all) =
+            (context.topology.frame(), None, mem::take(&mut self.all));
         stamps.for_each(|(stamp, sign)| {
             let (at, amount) = (&stamp.placement, context.amount(stamp) * sign);
+            let (column, row, template) = (at.column as u16, at.row as u16, at.template);
             radius.get_or_insert_with(|| context.radius(stamp));
-            let has_stencil = context.templates.get(at.template).stencil.is_some();
+            let has_stencil = context.templates.get(template).stencil.is_some();
             if has_stencil && at.point.is_none() && amount.abs() < SMALL_AMOUNT {
-                let (column, row, template) = (at.column as u16, at.row as u16, at.template);
-                self.stencils.items.push(StencilStamp { column, row, template, amount });
+                all.stencils.items.push(StencilStamp { column, row, template, amount });
             } else {
-                sort.items.push((stamp, amount));
+                all.others.items.push(Weighed { stamp, amount, place: [column, row] });
             }
         });
-        let stencils = self.stencils.sorted(frame, |it| [it.column.into(), it.row.into()]);
-        let others =
-            sort.sorted(frame, |(it, _)| [it.placement.column as usize, it.placement.row as usize]);
-        let add_all = |band: &mut Band| {
-            match context.topology.as_grid() {
-                Some(grid) => stencil::add(band, grid, &context.templates, stencils),
-                // A graph's discs come in any order, so all of it is wiped first.
-                None => _ = band.values_before(usize::MAX),
+        let (mut whole, count) =
+            (Band::whole(frame, values), all.stencils.items.len() + all.others.items.len());
+        match parallel::parts(count, radius.unwrap_or(0.0)).min(frame.height()) {
+            1 => all.add_to(&mut whole, context, wipe),
+            parts => {
+                let step = count.div_ceil(SAMPLE);
+                let stencils = all.stencils.items.iter().step_by(step).map(|it| it.row);
+                let others = all.others.items.iter().step_by(step).map(|it| it.place[1]);
+                let mut rows = Vec::from_iter(stencils.chain(others).map(usize::from));
+                self.share(&all, whole.divide(frame, parts, &mut rows), context, wipe);
             }
-            if !others.is_empty() {
-                add_weighed(band, context, others);
-            }
-        };
-        let add_to = |mut band: Band| if wipe { band.afresh(add_all) } else { add_all(&mut band) };
-
-        let (whole, count) = (Band::whole(frame, values), stencils.len() + others.len());
-        let parts = parallel::parts(count, radius.unwrap_or(0.0)).min(frame.height());
-        if parts == 1 {
-            add_to(whole);
-        } else {
-            let step = count.div_ceil(SAMPLE);
-            let mut rows: Vec<_> = stencils.iter().step_by(step).map(|it| it.row.into()).collect();
-            rows.extend(others.iter().step_by(step).map(|(it, _)| it.placement.row as usize));
-            parallel::for_each(whole.divide(frame, parts, &mut rows).into_iter(), add_to);
         }
-        self.others = sort.emptied();
+        self.all = all.emptied();
+    }
+
+    /// Each band first takes the stamps that stand in it. A few of those reach beyond it, and are
+    /// then handed to the other bands.
+    fn share<T: Topology>(
+        &mut self,
+        all: &Load<'_>,
+        mut bands: Vec<Band>,
+        context: &StampContext<T>,
+        wipe: bool,
+    ) {
+        self.by_band.resize_with(bands.len(), Load::default);
+        let mut loads: Vec<Load<'_>> = mem::take(&mut self.by_band);
+        parallel::for_each(bands.iter_mut().zip(&mut loads), |(band, load)| {
+            let rows = band.rows.clone();
+            let is_own = |row: u16| rows.contains(&row.into());
+            load.stencils.items.extend(all.stencils.items.iter().filter(|it| is_own(it.row)));
+            load.others.items.extend(all.others.items.iter().filter(|it| is_own(it.place[1])));
+            load.add_to(band, context, wipe);
+            load.stencils.items.retain(|it| {
+                let stencil = context.templates.get(it.template).stencil.as_ref();
+                (context.topology.as_grid().zip(stencil)).is_some_and(|(grid, stencil)| {
+                    !band::holds(grid, &rows, it.row.into(), stencil.radius)
+                })
+            });
+            load.others.items.retain(|it| !context.weights(it.stamp).lies_in(&rows));
+        });
+        parallel::for_each(bands.iter_mut().enumerate(), |(own, band)| {
+            for (_, load) in loads.iter().enumerate().filter(|&(other, _)| other != own) {
+                add(band, context, &load.stencils.items, &load.others.items);
+            }
+        });
+        self.by_band = loads.into_iter().map(Load::emptied).collect();
     }
 }
 
-/// Adds stamps that have no stencil, each with its amount.
-fn add_weighed<T: Topology>(band: &mut Band, context: &StampContext<T>, stamps: &[(&Stamp, f32)]) {
+impl Load<'_> {
+    fn add_to<T: Topology>(&mut self, band: &mut Band, context: &StampContext<T>, wipe: bool) {
+        let frame = context.topology.frame();
+        self.stencils.sort(frame, |it| [it.column, it.row]);
+        self.others.sort(frame, |it| it.place);
+        let add_all =
+            |band: &mut Band| add(band, context, &self.stencils.items, &self.others.items);
+        if wipe { band.afresh(add_all) } else { add_all(band) }
+    }
+
+    fn emptied(mut self) -> Load<'static> {
+        self.stencils.items.clear();
+        Load { stencils: self.stencils, others: self.others.emptied() }
+    }
+}
+
+fn add<T: Topology>(
+    band: &mut Band,
+    context: &StampContext<T>,
+    stencils: &[StencilStamp],
+    others: &[Weighed<'_>],
+) {
+    match context.topology.as_grid() {
+        Some(grid) => stencil::add(band, grid, &context.templates, stencils),
+        // A graph's discs come in any order, so all of it is wiped first.
+        None => _ = band.values_before(usize::MAX),
+    }
+    if others.is_empty() {
+        return;
+    }
     let mut buffer = WeightBuffer::new();
-    for (number, &(stamp, amount)) in stamps.iter().enumerate() {
-        // Footprints lie all over memory, and kept weights are found only through their footprint.
-        let ahead = |by: usize| stamps.get(number + by).and_then(|(it, _)| it.footprint.as_ref());
-        ahead(2).inspect(|footprint| footprint.prefetch());
-        ahead(1).inspect(|footprint| defilade_simd::prefetch(footprint.cells().values()));
+    for (number, &Weighed { stamp, amount, .. }) in others.iter().enumerate() {
+        // Stamps and footprints lie all over memory, and each is found only through the one before.
+        let ahead = |by: usize| others.get(number + by).map(|it| it.stamp);
+        let footprint = |by: usize| ahead(by).and_then(|stamp| stamp.footprint.as_ref());
+        ahead(4).inspect(|&stamp| defilade_simd::prefetch(std::slice::from_ref(stamp)));
+        footprint(2).inspect(|footprint| footprint.prefetch());
+        footprint(1).inspect(|footprint| defilade_simd::prefetch(footprint.cells().values()));
         context.weights(stamp).add_to(band, &mut buffer, amount);
-    }
-}
-
-/// A counting sort of stamps by the tile of the map that they stand in. Stamps that follow each other
-/// then touch the same part of the field, which stays in the cache.
-#[derive(Debug)]
-struct TileSort<I> {
-    items: Vec<I>,
-    sorted: Vec<I>,
-    starts: Vec<u32>,
-}
-
-impl<I> Default for TileSort<I> {
-    fn default() -> Self {
-        Self { items: Vec::new(), sorted: Vec::new(), starts: Vec::new() }
-    }
-}
-
-impl<I: Copy> TileSort<I> {
-    const TILE: [usize; 2] = [Frame::LANES, 32];
-
-    /// The same memory for items with another lifetime. Collecting a vector's own iterator reuses
-    /// its allocation.
-    fn emptied<J>(self) -> TileSort<J> {
-        let emptied = |items: Vec<I>| items.into_iter().map_while(|_| None).collect();
-        TileSort { items: emptied(self.items), sorted: emptied(self.sorted), starts: self.starts }
-    }
-
-    /// The items from left to right, in one row of tiles after another.
-    #[inline]
-    fn sorted(&mut self, frame: Frame, column_row: impl Fn(&I) -> [usize; 2]) -> &[I] {
-        let across = frame.width().div_ceil(Self::TILE[0]);
-        let tiles = across * frame.height().div_ceil(Self::TILE[1]);
-        // So few stamps seldom overlap, and counting tiles would cost more than they do.
-        if 4 * self.items.len() < tiles {
-            return &self.items;
-        }
-        let tile = |item: &I| {
-            let [column, row] = column_row(item);
-            row / Self::TILE[1] * across + column / Self::TILE[0]
-        };
-        self.starts.clear();
-        self.starts.resize(tiles, 0);
-        self.items.iter().for_each(|item| self.starts[tile(item)] += 1);
-        self.starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        self.sorted.resize(self.items.len(), self.items[0]);
-        for item in &self.items {
-            let next = &mut self.starts[tile(item)];
-            self.sorted[*next as usize] = *item;
-            *next += 1;
-        }
-        &self.sorted
     }
 }

@@ -20,6 +20,9 @@ pub(crate) enum Places {
     Field(usize),
     /// It has a block of [`Frame::LANES`] for each strip in turn.
     Blocks,
+    /// As for `Field`, and again as far below a row as each strip is above it. A whole strip must
+    /// fit after each.
+    Mirrored { first: usize, frame: Frame, row: usize },
 }
 
 /// Adds to `values` the share of `amount` in each cell of the strips. The template is in cells, and
@@ -61,30 +64,45 @@ impl Weighing for Adding<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, weigh: impl Fn(S::f32s) -> S::f32s) {
         let metric = self.metric;
-        match metric.is_plain() {
-            true => self.add(simd, metric.assume_plain(), weigh),
-            false => self.add(simd, *metric, weigh),
+        match (self.places, metric.is_plain()) {
+            (Places::Mirrored { .. }, _) => self.add::<S, true>(simd, metric.assume_plain(), weigh),
+            (_, true) => self.add::<S, false>(simd, metric.assume_plain(), weigh),
+            (_, false) => self.add::<S, false>(simd, *metric, weigh),
         }
     }
 }
 
 impl Adding<'_> {
     #[inline(always)]
-    fn add<S: Simd>(self, simd: S, metric: Metric, weigh: impl Fn(S::f32s) -> S::f32s) {
+    fn add<S: Simd, const MIRRORED: bool>(
+        self,
+        simd: S,
+        metric: Metric,
+        weigh: impl Fn(S::f32s) -> S::f32s,
+    ) {
         let Self { values, places, strips, amount, .. } = self;
         let lanes = S::i32s::LEN;
         let own_bit = S::i32s::from_slice(simd, &CELL_BITS[..lanes]);
         for (number, &Strip { start, mut bits }) in strips.iter().enumerate() {
-            let index = match places {
-                Places::Field(first) => start.index() - first,
-                Places::Blocks => number * Frame::LANES,
+            let (index, to_mirror) = match places {
+                Places::Field(first) => (start.index() - first, 0),
+                Places::Blocks => (number * Frame::LANES, 0),
+                Places::Mirrored { first, frame, row } => {
+                    let above = if MIRRORED { row - frame.column_row(start)[1] } else { 0 };
+                    (start.index() - first, 2 * above * frame.stride())
+                }
             };
             let (mut row, mut all_bits) =
                 (metric.along(simd, start), S::i32s::splat(simd, bits as i32));
-            for values in values[index..].chunks_exact_mut(lanes) {
+            for index in (index..).step_by(lanes) {
                 let is_in = (all_bits & own_bit).simd_eq(own_bit).to_vector();
                 let shares = small_shares::<S>(weigh(metric.next(simd, &mut row)), amount);
-                (S::i32s::from_slice(simd, values) + (shares & is_in)).store_slice(values);
+                let own = &mut values[index..][..lanes];
+                (S::i32s::from_slice(simd, own) + (shares & is_in)).store_slice(own);
+                if MIRRORED && to_mirror > 0 {
+                    let mirror = &mut values[index + to_mirror..][..lanes];
+                    (S::i32s::from_slice(simd, mirror) + (shares & is_in)).store_slice(mirror);
+                }
                 (bits, all_bits) = (bits >> lanes, all_bits >> lanes as u32);
                 if bits == 0 {
                     break;
