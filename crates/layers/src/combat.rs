@@ -142,14 +142,19 @@ impl<T: Topology> Combat<T> {
     pub fn channel(&self, strength: Strength) -> Option<Mix<'_>> {
         let asker = self.factions().check(strength.asker()).ok()?;
         let ([own, enemy], side) = (strength.sides(), |it| self.forces.mix(strength.select(it)));
-        Some(match strength.reading {
-            Reading::Own => side(own),
-            Reading::Allied => side(Whose::Allied(asker)),
-            Reading::Enemy => side(enemy),
-            Reading::Balance => side(own).plus(side(enemy), -1.0),
-            Reading::Tension => side(own).plus(side(enemy), 1.0),
-            Reading::Vulnerability => Mix::from(&self.vulnerability(strength).field),
-        })
+        let whose = match strength.reading {
+            Reading::Own => own,
+            Reading::Allied => Whose::Allied(asker),
+            Reading::Enemy => enemy,
+            Reading::Balance => return Some(side(own).plus(side(enemy), -1.0)),
+            Reading::Tension => return Some(side(own).plus(side(enemy), 1.0)),
+            Reading::Vulnerability => return Some(Mix::from(&self.vulnerability(strength).field)),
+        };
+        // A mix is large, and one that is made here need not be copied.
+        match self.forces.only(strength.select(whose)) {
+            Some(layer) => Some(layer.view()),
+            None => Some(side(whose)),
+        }
     }
 
     /// A channel's value at a position, or `None` off the map or if its faction is unknown.

@@ -169,7 +169,8 @@ impl<T: Topology, G: Group, X> Forces<T, G, X> {
 
     #[inline]
     pub(crate) fn source_id(&self, handle: Handle) -> Option<SourceId> {
-        Some(self.members.get(handle).ok()?.source)
+        // Games mostly ask for their units in the order that they added them.
+        Some(self.members.get(handle).inspect(|&it| defilade_simd::prefetch_after(it)).ok()?.source)
     }
 
     pub(crate) fn source(&self, member: &Member<G, X>) -> Option<Source<'_, T::Pos>> {
@@ -218,17 +219,23 @@ impl<T: Topology, G: Group, X> Forces<T, G, X> {
         if self.groups.len() > MOST_FIELDS {
             return self.mix_of_many(selection);
         }
-        // Most channels are one field. Finding that out first spares copying a mix, which is large.
-        let (mut count, mut last) = (0, None);
-        self.selected(selection).for_each(|(_, layer)| (count, last) = (count + 1, Some(layer)));
-        match last {
-            Some(only) if count == 1 => only.view(),
-            _ => sum(self.selected(selection).map(|(_, layer)| layer)),
+        match self.only(selection) {
+            Some(only) => only.view(),
+            None => sum(self.selected(selection).map(|(_, layer)| layer)),
         }
     }
 
-    /// Floats round as they are added, and the sum of integers does not. So that the bits do not
-    /// depend on a layer's past, the choice between them counts only fields that hold something.
+    /// The group's layer, if just one of a few is selected, as for most channels.
+    #[inline(always)]
+    pub(crate) fn only(&self, selection: Selection) -> Option<&Influence<T>> {
+        if self.groups.len() > MOST_FIELDS {
+            return None;
+        }
+        let (mut count, mut last) = (0, None);
+        self.selected(selection).for_each(|(_, layer)| (count, last) = (count + 1, Some(layer)));
+        last.filter(|_| count == 1)
+    }
+
     fn mix_of_many(&self, selection: Selection) -> Mix<'_> {
         let in_use = self.selected(selection).filter(|(_, layer)| !layer.is_blank());
         if self.selected(selection).nth(MOST_FIELDS).is_none() {

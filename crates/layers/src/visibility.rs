@@ -81,9 +81,8 @@ struct Record {
     cell: Cell,
     eyes: Eyes,
     is_stale: bool,
-    outlook: Outlook,
-    /// The memory of its last outlook, which its next will use.
-    spare: Footprint,
+    /// It is boxed so that the records stay small, and a new one takes its place without a copy.
+    outlook: Box<Outlook>,
 }
 
 /// What a viewer has put in the views, kept since the terrain and the stances may change.
@@ -103,13 +102,13 @@ struct Report {
 
 impl Record {
     fn new(faction: Faction, cell: Cell, eyes: Eyes, outlook: Outlook) -> Self {
-        Self { faction, cell, eyes, is_stale: false, outlook, spare: Footprint::new() }
+        Self { faction, cell, eyes, is_stale: false, outlook: Box::new(outlook) }
     }
 }
 
 impl Clone for Record {
     fn clone(&self) -> Self {
-        Self { outlook: self.outlook.clone(), spare: Footprint::new(), ..*self }
+        Self { outlook: self.outlook.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -235,7 +234,7 @@ impl<T: Topology> Visibility<T> {
             self.stale.retain(|&handle| self.viewers.get(handle).is_ok());
         }
         if !outlook.cells.is_empty() {
-            self.retired.push(outlook);
+            self.retired.push(*outlook);
         }
         Ok(())
     }

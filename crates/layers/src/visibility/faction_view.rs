@@ -3,8 +3,8 @@
 //! Each cell counts the viewers that see it. Only where a count leaves 0 or reaches it does anything
 //! else change.
 //!
-//! Few cells do so in a frame, so a restore copies only the blocks of cells that differ. Each write
-//! gives the blocks that it touches a version that no other write of any view has. Invariant: two
+//! Few cells do so in a frame, so a restore copies only the blocks of cells that differ. Each update
+//! gives the blocks that it touches a version that no other update of any view has. Invariant: two
 //! views of one frame are equal in each block whose versions are equal.
 
 use std::sync::OnceLock;
@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use defilade_grid::{Cell, Field, Footprint, Frame, Mix};
+use defilade_simd::prefetch_one;
 
 use super::viewer_counts::ViewerCounts;
 use super::{Knowledge, Sighting};
@@ -64,9 +65,16 @@ fn seconds(nanoseconds: u64) -> f32 {
     Duration::from_nanos(nanoseconds).as_secs_f32()
 }
 
-fn new_version() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(1);
-    NEXT.fetch_add(1, Ordering::Relaxed)
+/// Names some writes to one view, between which it is not cloned. It is made once for many, as an
+/// atomic add waits for all earlier writes to reach the cache.
+#[derive(Clone, Copy)]
+pub(super) struct Version(u64);
+
+impl Version {
+    pub(super) fn new() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
 }
 
 fn copy_blocks<V: Copy>(blocks: &[usize], to: &mut [V], from: &[V]) {
@@ -89,17 +97,28 @@ impl FactionView {
     }
 
     /// Counts one more viewer of some cells, or one fewer.
-    pub(super) fn count(&mut self, cells: &Footprint, sees: bool, now: u64) {
+    pub(super) fn count(&mut self, cells: &Footprint, sees: bool, when: (u64, Version)) {
         let mut flipped = std::mem::take(&mut self.flipped);
         self.counts.change(cells, sees, &mut flipped);
-        self.write(&flipped, sees, now);
+        self.write(&flipped, sees, when);
         self.flipped = flipped;
     }
 
     /// Notes that some cells came into sight, or left it, at `time`.
-    pub(super) fn write(&mut self, cells: &Footprint, is_visible: bool, time: u64) {
+    pub(super) fn write(
+        &mut self,
+        cells: &Footprint,
+        is_visible: bool,
+        (time, Version(version)): (u64, Version),
+    ) {
         let Some(patch) = cells.bounds(self.visible.frame()) else { return };
-        let (visible, version) = (self.visible.edit(patch), new_version());
+        let visible = self.visible.edit(patch);
+        // Loads miss the cache side by side, but stores one after another.
+        for index in cells.strips().iter().map(|strip| strip.start.index()) {
+            prefetch_one(&self.since[index]);
+            prefetch_one(&visible[index]);
+            prefetch_one(&self.versions[index / BLOCK]);
+        }
         for cell in cells.cells() {
             self.versions[cell.index() / BLOCK] = version;
             self.since[cell.index()] = time;

@@ -3,16 +3,18 @@
 //! First the stale viewers look, and then each view counts the new outlooks in and the old ones out.
 //! Looks are independent of each other, and so are views, so threads can share both steps.
 
-use std::mem;
 use std::time::Duration;
+use std::{mem, slice};
 
 use defilade_grid::{Cell, Footprint, Terrain, Topology};
 use defilade_influence::parallel;
+use defilade_simd::prefetch;
 use defilade_vision::Vision;
 
 use super::edits::SightEdits;
+use super::faction_view::Version;
 use super::viewer::Eyes;
-use super::{FactionView, Outlook, Visibility};
+use super::{FactionView, Outlook, Record, Visibility};
 use crate::handle_map::Handle;
 use crate::map::check_same;
 use crate::{Faction, StockError};
@@ -20,18 +22,18 @@ use crate::{Faction, StockError};
 /// What an update works in. A clone starts with none.
 #[derive(Default)]
 pub(super) struct Scratch {
+    /// Those of the update under way, and then some that are kept for their memory.
     looks: Vec<Look>,
     /// One for each part of the looks.
     visions: Vec<Vision>,
 }
 
-/// A viewer that looks again, with its outlooks on loan.
+/// A viewer that looks again, and what it sees.
 struct Look {
     handle: Handle,
     cell: Cell,
     eyes: Eyes,
-    old: Outlook,
-    new: Outlook,
+    new: Box<Outlook>,
 }
 
 impl<T: Topology> Visibility<T> {
@@ -43,29 +45,33 @@ impl<T: Topology> Visibility<T> {
         check_same(&self.topology, terrain.topology())?;
         self.now = self.now.saturating_add(elapsed.as_nanos().try_into().unwrap_or(u64::MAX));
         self.mark_near_edits(terrain);
-        let parts = self.gather_looks();
-        let Self { scratch: Scratch { looks, visions }, topology, views, retired, now, .. } = self;
+        let (count, parts) = self.gather_looks();
+        let Self { scratch, topology, views, viewers, retired, now, .. } = self;
+        let (looks, visions) = (&mut scratch.looks[..count], &mut scratch.visions);
 
         visions.resize_with(visions.len().max(parts), Vision::new);
-        let size = looks.len().div_ceil(parts).max(1);
+        let size = count.div_ceil(parts).max(1);
         parallel::for_each(looks.chunks_mut(size).zip(visions), |(looks, vision)| {
-            looks.iter_mut().for_each(|look| look.run(topology, terrain, vision));
+            for number in 0..looks.len() {
+                looks.get(number + 1).inspect(|next| prefetch(slice::from_ref(&*next.new)));
+                looks[number].run(topology, terrain, vision);
+            }
         });
 
         let size = views.len().div_ceil(parts);
+        let old = looks.iter().filter_map(|look| Some(&*viewers.get(look.handle).ok()?.outlook));
+        let new = looks.iter().map(|look| &*look.new);
         parallel::for_each(views.chunks_mut(size).enumerate(), |(part, views)| {
             for (faction, view) in (part * size..).zip(views) {
                 // Old outlooks go last, so a cell handed from one viewer to another stays in sight.
-                looks.iter().for_each(|look| look.new.count_in(view, faction, true, *now));
-                let old = looks.iter().rev().map(|look| &look.old).chain(&*retired);
-                old.for_each(|old| old.count_in(view, faction, false, *now));
+                count_all(new.clone(), (view, faction), true, *now);
+                count_all(old.clone().rev().chain(&*retired), (view, faction), false, *now);
             }
         });
 
         retired.clear();
-        for Look { handle, old, new, .. } in looks.drain(..) {
-            let record = self.viewers.get_mut(handle)?;
-            (record.outlook, record.spare) = (new, old.cells);
+        for look in looks {
+            mem::swap(&mut viewers.get_mut(look.handle)?.outlook, &mut look.new);
         }
         Ok(())
     }
@@ -90,27 +96,30 @@ impl<T: Topology> Visibility<T> {
         }
     }
 
-    /// Lists the stale viewers' looks, and returns how many parts to share them in.
-    fn gather_looks(&mut self) -> usize {
-        let (mut audiences, mut radii) = ([None; 64], 0.0);
+    /// Lists the stale viewers' looks. Returns how many there are, and how many parts to share them
+    /// in.
+    fn gather_looks(&mut self) -> (usize, usize) {
+        let (mut audiences, mut radii, mut count) = ([None; 64], 0.0, 0);
         let mut stale = mem::take(&mut self.stale);
         for handle in stale.drain(..) {
-            let Ok(owner) = self.viewers.get(handle).map(|record| record.faction) else { continue };
-            let audience = *audiences[owner.index()].get_or_insert_with(|| self.audience(owner));
             let Ok(record) = self.viewers.get_mut(handle) else { continue };
-            let mut new = Outlook { audience, cells: mem::take(&mut record.spare) };
-            match record.eyes {
+            record.is_stale = false;
+            let Record { faction: owner, cell, eyes, .. } = *record;
+            let audience = *audiences[owner.index()].get_or_insert_with(|| self.audience(owner));
+            if count == self.scratch.looks.len() {
+                self.scratch.looks.push(Look { handle, cell, eyes, new: Box::default() });
+            }
+            let look = &mut self.scratch.looks[count];
+            (look.handle, look.cell, look.eyes, look.new.audience) = (handle, cell, eyes, audience);
+            match eyes {
                 Eyes::Lines(sight) => radii += sight.radius(),
                 Eyes::Radar(radius) => radii += radius,
-                Eyes::Reported => new.cells.clone_from(&self.reports[owner.index()].cells),
+                Eyes::Reported => look.new.cells.clone_from(&self.reports[owner.index()].cells),
             }
-            let (cell, eyes, old) = (record.cell, record.eyes, mem::take(&mut record.outlook));
-            record.is_stale = false;
-            self.scratch.looks.push(Look { handle, cell, eyes, old, new });
+            count += 1;
         }
         self.stale = stale;
-        let count = self.scratch.looks.len();
-        parallel::parts(count, radii / count.max(1) as f32)
+        (count, parallel::parts(count, radii / count.max(1) as f32))
     }
 
     /// A bit for each faction that the viewers of `owner` see for.
@@ -140,12 +149,20 @@ impl Look {
     }
 }
 
-impl Outlook {
-    /// Adds the outlook to a faction's view or takes it out, if that faction is in its audience.
-    #[inline]
-    pub(super) fn count_in(&self, view: &mut FactionView, faction: usize, sees: bool, now: u64) {
-        if self.audience >> faction & 1 == 1 {
-            view.count(&self.cells, sees, now);
+/// Adds some outlooks to a faction's view or takes them out, if that faction is in their audience.
+#[inline]
+pub(super) fn count_all<'a>(
+    outlooks: impl Iterator<Item = &'a Outlook> + Clone,
+    (view, faction): (&mut FactionView, usize),
+    sees: bool,
+    now: u64,
+) {
+    const LOOK_AHEAD: usize = 4;
+    let (mut later, version) = (outlooks.clone().skip(LOOK_AHEAD), Version::new());
+    for outlook in outlooks {
+        later.next().inspect(|&it| prefetch(slice::from_ref(it)));
+        if outlook.audience >> faction & 1 == 1 {
+            view.count(&outlook.cells, sees, (now, version));
         }
     }
 }

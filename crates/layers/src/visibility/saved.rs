@@ -6,6 +6,8 @@ use defilade_grid::{Field, Footprint, Topology};
 use defilade_vision::Sight;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::faction_view::Version;
+use super::refresh::count_all;
 use super::viewer::Eyes;
 use super::{Knowledge, Outlook, Record, Visibility};
 use crate::handle_map::HandleMap;
@@ -143,7 +145,7 @@ impl<T: Topology> Saved<T> {
                     Some(time) => {
                         one.clear();
                         one.push(cell, 1);
-                        view.write(&one, is_visible, time);
+                        view.write(&one, is_visible, (time, Version::new()));
                     }
                     None => is_sound &= !is_visible,
                 }
@@ -160,7 +162,7 @@ impl SavedOutlook {
         let cells = footprint(&layer.topology, &self.cells)?;
         let outlook = Outlook { audience: self.audience, cells };
         for (faction, view) in layer.views.iter_mut().enumerate() {
-            outlook.count_in(view, faction, true, layer.now);
+            count_all([&outlook].into_iter(), (view, faction), true, layer.now);
         }
         Ok(outlook)
     }
