@@ -23,6 +23,7 @@ mod request;
 mod route;
 mod router;
 mod search;
+mod spare;
 mod stale;
 mod steps;
 mod tiles;
@@ -47,4 +48,6 @@ pub use range::{Arrival, MoveRange};
 pub use request::Request;
 pub use route::Route;
 pub use router::{Progress, Router};
+#[doc(hidden)]
+pub use spare::{keeps_scratch_for, with_spare_router};
 pub use turns::Turns;

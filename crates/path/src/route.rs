@@ -3,7 +3,7 @@
 use defilade_grid::{Mix, MixRevision, Revision, Terrain, Topology};
 
 use crate::stale::{has_changed, has_moved_on};
-use crate::{Ground, PathError, Request, Router};
+use crate::{Ground, PathError, Request, with_spare_router};
 
 /// A way from a start to a goal, and what it costs.
 ///
@@ -48,8 +48,8 @@ impl std::ops::AddAssign for Totals {
 }
 
 impl<P: Copy> Route<P> {
-    /// The cheapest route for a walker one cell wide. A [`Router`] has more options, and does not
-    /// allocate for each route.
+    /// The cheapest route for a walker one cell wide. A [`Router`](crate::Router) has more options, and does not
+    /// allocate for each route. This call keeps one for each thread, on maps of up to about 2048² cells.
     ///
     /// A step costs `length × (cost of the cell entered + danger there)`, plus any toll. `danger`
     /// is a field, a view or a [`Mix`], read in place; where it is negative or NaN it counts as 0.
@@ -58,7 +58,7 @@ impl<P: Copy> Route<P> {
     /// # Errors
     /// [`StartBlocked`](PathError::StartBlocked), [`GoalBlocked`](PathError::GoalBlocked) or
     /// [`Unreachable`](PathError::Unreachable) if there is no route. The rest are as for
-    /// [`Router::find`].
+    /// [`Router::find`](crate::Router::find).
     #[doc(alias = "astar", alias = "A*", alias = "find_path", alias = "shortest_path")]
     pub fn find<'a, G: Ground<Topology: Topology<Pos = P>>>(
         ground: &G,
@@ -66,9 +66,9 @@ impl<P: Copy> Route<P> {
         to: P,
         danger: impl Into<Mix<'a>>,
     ) -> Result<Self, PathError> {
-        let mut router = Router::new();
-        router.find(ground, &Request::new(from, to), danger)?;
-        Ok(router.into_route())
+        with_spare_router(ground.topology(), |router| {
+            router.find(ground, &Request::new(from, to), danger).cloned()
+        })
     }
 
     pub(crate) fn empty() -> Self {

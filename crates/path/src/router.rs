@@ -168,10 +168,6 @@ impl<P: Copy> Router<P> {
         self.search.expanded
     }
 
-    pub(crate) fn into_route(self) -> Route<P> {
-        self.route
-    }
-
     /// Tells whether the route is ready.
     fn advance<G: Ground<Topology: Topology<Pos = P>>>(
         &mut self,

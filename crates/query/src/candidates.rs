@@ -188,6 +188,34 @@ impl Candidates {
         (self.strips, self.distances) = (strips, distances);
     }
 
+    /// Keeps only the cells of a walk, and gives them its distances. They must have some already.
+    pub(crate) fn keep_walk(&mut self, walk: &Footprint) {
+        let mut rest = walk.with_values().peekable();
+        for (strip, distances) in self.strips.iter_mut().zip(&mut self.distances) {
+            let (start, mut reached) = (strip.start.index(), 0);
+            // The walk's strips start up to 16 lanes in, and are copied 16 lanes at a time.
+            let mut lanes = [0.0; 2 * LANES];
+            while let Some(&(own, values)) =
+                rest.peek().filter(|it| it.0.start.index() < start + LANES)
+            {
+                let (skipped, lane) = (
+                    start.saturating_sub(own.start.index()),
+                    own.start.index().saturating_sub(start),
+                );
+                if skipped < own.span() {
+                    reached |= own.bits >> skipped << lane;
+                    lanes[lane..][..LANES].copy_from_slice(&values[skipped..][..LANES]);
+                }
+                if own.run().range().end > start + LANES {
+                    break;
+                }
+                rest.next();
+            }
+            strip.bits &= reached;
+            distances.0.copy_from_slice(&lanes[..LANES]);
+        }
+    }
+
     /// The number of cells.
     pub(crate) fn len(&self) -> usize {
         self.strips.iter().map(|strip| strip.bits.count_ones() as usize).sum()

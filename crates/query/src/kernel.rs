@@ -38,18 +38,18 @@ pub(crate) fn scored<S: Simd>(simd: S, bits: u32, values: f32x16<S>) -> mask32x1
     mask32x16::from_bitmask(simd, bits.into()) & values.abs().simd_lt(f32::INFINITY)
 }
 
-/// Hints that a field will soon be read under some [shifted](Strip::shifted) strips.
-pub(crate) fn prefetch(values: Values<'_>, strips: &[Strip], shift: isize) {
+/// Hints that a field will soon be read under some strips.
+pub(crate) fn prefetch(values: Values<'_>, strips: &[Strip]) {
     #[inline(always)]
-    fn under<V>(values: &[V], strips: &[Strip], shift: isize) {
+    fn under<V>(values: &[V], strips: &[Strip]) {
         for strip in strips {
-            let start = strip.shifted(shift).start.index();
+            let start = strip.start.index();
             values.get(start..start + LANES).inspect(|lanes| defilade_simd::prefetch(lanes));
         }
     }
     match values {
-        Values::Fixed(values) => under(values, strips, shift),
-        Values::Float(values) => under(values, strips, shift),
+        Values::Fixed(values) => under(values, strips),
+        Values::Float(values) => under(values, strips),
     }
 }
 

@@ -28,7 +28,7 @@ mod walk;
 
 use defilade_grid::{Cell, Field, Footprint, Topology, same_map};
 use defilade_influence::{Share, Stack};
-use defilade_path::{Flood, MoverFlood};
+use defilade_path::{Flood, MoverFlood, keeps_scratch_for};
 use defilade_vision::Vision;
 use lazy_walk::UnhinderedCache;
 use shooters::StripCover;
@@ -77,12 +77,12 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    /// Whether it has served only small areas, and holds no table of a whole map.
+    /// Whether it has served only small areas, and holds no table of a very large map.
     pub(crate) fn is_small(&self) -> bool {
         const MOST_STRIPS: usize = 512;
         self.candidates.strips.capacity().max(self.footprint.strips().len()) <= MOST_STRIPS
-            && self.mover_flood.is_none()
-            && self.barred.is_none()
+            && self.mover_flood.as_ref().is_none_or(|flood| keeps_scratch_for(flood.slots()))
+            && self.barred.as_ref().is_none_or(|field| keeps_scratch_for(field.frame().slots()))
     }
 }
 
@@ -94,6 +94,7 @@ pub(crate) struct Query<'q, T: Topology> {
     area: &'q Area<'q, T>,
     /// The share of the first source that is left out. There is seldom more than one.
     first_share: Option<Share<'q>>,
+    leaves_out_more: bool,
     /// How many nested recipes have begun and not ended.
     depth: usize,
     probe: Option<&'q mut Probe>,
@@ -111,12 +112,13 @@ impl<'q, T: Topology> Query<'q, T> {
         if !same_map(stack.topology(), area.terrain.topology()) {
             return Err(QueryError::OtherMap);
         }
-        let mut first_share = None;
+        let (mut first_share, mut leaves_out_more) = (None, false);
         for source in area.left_out() {
             let Some(share) = stack.share(source) else { return Err(QueryError::UnknownSource) };
+            leaves_out_more = first_share.is_some();
             first_share.get_or_insert(share);
         }
-        Ok(Self { scratch, stack, area, first_share, depth: 0, probe })
+        Ok(Self { scratch, stack, area, first_share, leaves_out_more, depth: 0, probe })
     }
 
     /// Makes the candidates the cells of the area that pass its filters and the `extra` ones, each

@@ -2,7 +2,7 @@
 
 use defilade_grid::{Mix, Topology};
 use defilade_influence::Stack;
-use defilade_path::{Request, Router};
+use defilade_path::{Request, with_spare_router};
 
 use crate::area::Extent;
 use crate::error::not_negative;
@@ -61,8 +61,9 @@ impl Scorer {
     ) -> Result<Option<Spot<T::Pos>>, QueryError> {
         recipe.check()?;
         let found = match area.extent {
-            Extent::Walk { .. } => Query::new(&mut self.scratch, stack, area, None)?
-                .best_without_walking(recipe.steps())?,
+            Extent::Walk { .. } => {
+                Query::new(&mut self.scratch, stack, area, None)?.best_of_walk(recipe.steps())?
+            }
             _ => whole_map::best(recipe.steps(), stack, area),
         };
         match found {
@@ -192,10 +193,11 @@ impl Scorer {
             if self.scratch.candidates.find(end).is_none() || end == ends[0] {
                 return Ok(None);
             }
-            let (mut router, request) = (Router::new(), Request::new(start, to).with_mover(body));
-            let route =
-                router.find(area.terrain, &request, Mix::new()).map_err(QueryError::Path)?;
-            return Ok(route.positions().get(1).copied());
+            let request = Request::new(start, to).with_mover(body);
+            return with_spare_router(topology, |router| {
+                let route = router.find(area.terrain, &request, Mix::new());
+                Ok(route.map_err(QueryError::Path)?.positions().get(1).copied())
+            });
         }
         let step = self.scratch.first_step(area.terrain, area.class, ends, budget);
         Ok(step.map(|cell| topology.position(cell)))

@@ -11,7 +11,7 @@ use fastrand::Rng;
 
 use super::{Cliff, cliff, compare};
 use crate::inputs::{self, Pos};
-use crate::jobs::astar::RouteJob;
+use crate::jobs::astar::{RouteJob, find_all};
 use crate::timing::{Pace, Side, seconds, timed};
 
 pub(super) const CLIFFS: &[Cliff] = &[
@@ -31,7 +31,7 @@ pub(super) const CLIFFS: &[Cliff] = &[
     cliff("A plain route: the map has a portal", |pace| edited(pace, false, portal)),
     cliff("A plain route: the map has a seam", |pace| edited(pace, false, seam)),
     cliff("A route round danger is for a body of radius 0.875", |p| body(p, true)).within(3.0),
-    cliff("A plain route is for such a body, which cannot jump", |p| body(p, false)).within(3.0),
+    cliff("A plain route is for such a body", |p| body(p, false)).within(3.0),
     cliff("`Atlas::update` after 300 edits on an open 1620² map, not a new atlas", atlas)
         .within(1.5),
 ];
@@ -44,18 +44,6 @@ fn job() -> Result<RouteJob> {
 
 fn requests(job: &RouteJob) -> Vec<Request> {
     job.trips.iter().map(|&[from, to]| Request::new(from, to)).collect()
-}
-
-fn find_all(
-    router: &mut Router,
-    ground: &impl Ground<Topology = Grid>,
-    requests: &[Request],
-    danger: &Mix<'_>,
-) -> Result<()> {
-    for request in requests {
-        black_box(router.find(ground, request, danger)?);
-    }
-    Ok(())
 }
 
 /// The side that finds all these routes, through an atlas.
@@ -164,11 +152,14 @@ fn body(pace: Pace, has_danger: bool) -> Result<[f64; 2]> {
     let for_body = |request: &Request| request.clone().with_mover(body);
     for_points.retain(|it| router.find(&job.terrain, &for_body(it), Mix::new()).is_ok());
     ensure!(!for_points.is_empty(), "the body can make no trip");
+    let terrain = &job.terrain;
     compare(pace, for_points.len(), |is_body| {
         let requests =
             if is_body { for_points.iter().map(for_body).collect() } else { for_points.clone() };
         let danger = if has_danger { job.danger.view() } else { Mix::new() };
-        Ok(routing(job.terrain.clone(), requests, danger))
+        let (mut atlas, mut router) = (Atlas::new(terrain, Class::WALKING), Router::new());
+        atlas.add_mover(terrain, body)?;
+        Ok(timed(move || find_all(&mut router, &atlas.over(terrain), &requests, &danger)))
     })
 }
 

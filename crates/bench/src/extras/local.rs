@@ -6,8 +6,10 @@ use std::time::Duration;
 use anyhow::Result;
 use defilade_grid::{Class, Grid, Terrain};
 use defilade_influence::{Influence, LayerId, SourceId, Stack};
-use defilade_path::{Atlas, Request, Router};
+use defilade_path::{Atlas, Mover, Request, Router};
+use defilade_query::answers::flanking_route;
 use defilade_query::{Area, Recipe, Scorer};
+use defilade_vision::Sight;
 use fastrand::Rng;
 
 use crate::inputs::{self, Cone, Pos, RADIUS};
@@ -80,23 +82,51 @@ impl LocalJob {
         black_box(self.router.find(&ground, &request, &self.stack[self.threat])?);
         Ok(())
     }
+
+    fn easy_walk(&mut self, at: Pos) -> Result<()> {
+        let area = Area::walk(&self.terrain, at, 4.0).with_mover(Mover::default().with_radius(0.4));
+        black_box(self.recipe.best(&self.stack, &area)?);
+        Ok(())
+    }
+
+    fn easy_flank(&mut self, at: Pos) -> Result<()> {
+        let (area, target) =
+            (Area::disc(&self.terrain, at, 12.0), [at[0] + TRIP[0], at[1] + TRIP[1]]);
+        black_box(flanking_route(&self.stack, &area, self.threat, target, Sight::new(8.0), 1.0)?);
+        Ok(())
+    }
 }
 
 pub(super) fn measure(bench: &mut Bench) -> Result<Table> {
-    let headings = "work | 256²> | the same places on 4096²> | ratio> | all over 4096²>";
+    let headings =
+        "work | 256²> | the same places on 2048²> | on 4096²> | ratio> | all over 4096²>";
     let mut table = Table::new("Local work", headings);
-    let mut maps =
-        [LocalJob::new(256, 256)?, LocalJob::new(4096, 256)?, LocalJob::new(4096, 4096)?];
-    let works: [(&str, Work); 3] = [
+    let mut maps = [
+        LocalJob::new(256, 256)?,
+        LocalJob::new(2048, 256)?,
+        LocalJob::new(4096, 256)?,
+        LocalJob::new(4096, 4096)?,
+    ];
+    let works: [(&str, Work); 5] = [
         ("move one source and update", LocalJob::stamp),
         ("best cell within 8", LocalJob::query),
         ("route of 16 steps through danger", LocalJob::route),
+        ("easy call: best cell of a body's walk of 4", LocalJob::easy_walk),
+        ("easy call: flanking route", LocalJob::easy_flank),
     ];
     for (name, work) in works {
-        let [mut a, mut b, mut c] = maps.each_mut().map(|map| timed(move || map.everywhere(work)));
-        let medians = bench.pace.medians([&mut a, &mut b, &mut c])?;
-        let [small, large, all_over] = medians.map(|all| all / PLACES as f64);
-        table.row(&[&name, &time(small), &time(large), &times(large / small), &time(all_over)]);
+        let [mut a, mut b, mut c, mut d] =
+            maps.each_mut().map(|map| timed(move || map.everywhere(work)));
+        let medians = bench.pace.medians([&mut a, &mut b, &mut c, &mut d])?;
+        let [small, middling, large, all_over] = medians.map(|all| all / PLACES as f64);
+        table.row(&[
+            &name,
+            &time(small),
+            &time(middling),
+            &time(large),
+            &times(large / small),
+            &time(all_over),
+        ]);
     }
     Ok(table)
 }

@@ -3,9 +3,9 @@
 use std::hint::black_box;
 
 use anyhow::{Context, Result, ensure};
-use defilade_grid::{Class, Kind, Terrain};
+use defilade_grid::{Class, Grid, Kind, Mix, Terrain};
 use defilade_influence::Influence;
-use defilade_path::{Atlas, Request, Route, Router};
+use defilade_path::{Atlas, Ground, Request, Route, Router};
 use fastrand::Rng;
 use serde_json::json;
 
@@ -81,6 +81,18 @@ impl RouteJob {
     pub(super) fn prices(&self) -> Prices {
         Prices::new(&self.terrain, |at| self.danger.get(at).unwrap_or(0.0))
     }
+}
+
+pub(crate) fn find_all(
+    router: &mut Router,
+    ground: &impl Ground<Topology = Grid>,
+    requests: &[Request],
+    danger: &Mix<'_>,
+) -> Result<()> {
+    for request in requests {
+        black_box(router.find(ground, request, danger)?);
+    }
+    Ok(())
 }
 
 pub(super) fn race(bench: &mut Bench) -> Result<Vec<Case>> {

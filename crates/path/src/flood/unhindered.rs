@@ -28,9 +28,24 @@ pub fn is_unhindered<T: Topology>(
     [start, end]: [Cell; 2],
 ) -> bool {
     GridWalk::new(terrain, class, start, 0.0).is_some_and(|walk| {
+        prefetch_rows(&walk, end);
         finds_shortest_way(&walk, end, u8::trailing_zeros)
             || finds_shortest_way(&walk, end, u8::ilog2)
     })
+}
+
+/// Each step of a way depends on the last, so without this its rows would be fetched one by one.
+#[inline(always)]
+fn prefetch_rows(walk: &GridWalk, end: Cell) {
+    let frame = walk.grid.frame();
+    let ([from_x, from_y], [to_x, to_y]) = (frame.column_row(walk.start), frame.column_row(end));
+    for row in from_y.min(to_y)..from_y.max(to_y) + 1 {
+        let middle = frame.cell(from_x.midpoint(to_x), row).index();
+        defilade_simd::prefetch_one(&walk.steps[middle]);
+        if !walk.is_uniform {
+            defilade_simd::prefetch_one(&walk.costs[middle]);
+        }
+    }
 }
 
 /// `choose` picks one from a set of directions.

@@ -2,9 +2,10 @@
 
 use defilade_grid::{Field, Topology};
 use defilade_influence::{LayerRef, Stack};
-use defilade_path::{PathError, Request, Route, Router};
+use defilade_path::{PathError, Request, Route, Router, with_spare_router};
 use defilade_vision::Sight;
 
+use crate::easy::with_scorer;
 use crate::pipeline::Scratch;
 use crate::{Area, Filter, QueryError, Scorer};
 
@@ -25,8 +26,9 @@ pub fn flanking_route<T: Topology>(
     weapon: Sight,
     caution: f32,
 ) -> Result<Option<Route<T::Pos>>, QueryError> {
-    let router = &mut Router::new();
-    Ok(Scorer::new().flanking_route(router, stack, area, threat, target, weapon, caution)?.cloned())
+    with_scratch(area, |scorer, router| {
+        Ok(scorer.flanking_route(router, stack, area, threat, target, weapon, caution)?.cloned())
+    })
 }
 
 /// Like [`flanking_route`], but it never walks at the target head-on.
@@ -50,10 +52,18 @@ pub fn flanking_route_facing<T: Topology>(
     weapon: Sight,
     caution: f32,
 ) -> Result<Option<Route<T::Pos>>, QueryError> {
-    let (mut scorer, router) = (Scorer::new(), &mut Router::new());
-    Ok(scorer
-        .flanking_route_facing(router, stack, area, threat, target, view, weapon, caution)?
-        .cloned())
+    with_scratch(area, |scorer, router| {
+        Ok(scorer
+            .flanking_route_facing(router, stack, area, threat, target, view, weapon, caution)?
+            .cloned())
+    })
+}
+
+fn with_scratch<T: Topology, R>(
+    area: &Area<'_, T>,
+    ask: impl FnOnce(&mut Scorer, &mut Router<T::Pos>) -> R,
+) -> R {
+    with_scorer(|scorer| with_spare_router(area.terrain.topology(), |router| ask(scorer, router)))
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are the functions' own, and the scratch")]
