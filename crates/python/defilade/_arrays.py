@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from defilade import _core
 from defilade.errors import InputError
 
 Cell: TypeAlias = tuple[int, int]
@@ -26,6 +27,8 @@ Whole = TypeVar("Whole", bound=np.integer[Any])
 MAX_ITEMS = 1 << 26
 # A Python float below this needs none of the checks, which cost more than most questions do.
 _SAFE_FLOAT = 1e38
+# The int64 numbers that a cell's column or row can hold, and those that a tag can.
+_RANGES: dict[type, tuple[int, int]] = {np.int32: (-(2**31), 2**31 - 1), np.uint64: (0, 2**63 - 1)}
 
 
 def numbers(name: str, value: ArrayLike, shape: Shape | None = None) -> NDArray[Any]:
@@ -54,9 +57,12 @@ def floats(
     given = numbers(name, value, shape)
     if given.dtype.kind != "f":
         return given.astype(np.float32, order="C")
-    with np.errstate(over="ignore"):
+    if given.itemsize <= 4:
         result = given.astype(np.float32, order="C")
-    if not np.isfinite(result).all():
+    else:
+        with np.errstate(over="ignore"):
+            result = given.astype(np.float32, order="C")
+    if not _core.is_finite(result):
         if finite and not np.isfinite(given).all():
             raise InputError(f"`{name}` holds NaN or infinity")
         if (np.isinf(result) & np.isfinite(given)).any():
@@ -73,6 +79,10 @@ def wholes(
 ) -> NDArray[Whole]:
     """A new array of integers, up to `most` or the limit of the dtype."""
     given = numbers(name, value, shape)
+    # numpy's usual integers are checked in one pass, which is quicker than finding their limits.
+    is_usual = given.dtype == np.int64 and most is None and dtype in _RANGES
+    if is_usual and _core.is_within(np.array(given, order="C"), *_RANGES[dtype]):
+        return given.astype(dtype, order="C")
     if given.size and (given.dtype != dtype or most is not None):
         limits = np.iinfo(dtype)
         low, high = limits.min, limits.max if most is None else most
@@ -161,7 +171,7 @@ def names(
     column = list(given)
     if len(column) != count:
         raise InputError(f"`{name}` must hold {count} names, not {len(column)}")
-    places = {it: place for place, it in enumerate(dict.fromkeys(column))}
-    if not all(it is None or isinstance(it, str) for it in places):
+    numbered = _core.number_names(column)
+    if numbered is None:
         raise TypeError(f"`{name}` must hold strings")
-    return list(places), np.fromiter(map(places.__getitem__, column), np.uint32, count)
+    return numbered

@@ -32,6 +32,9 @@ __all__ = [
     "focus_fire",
     "forecast",
     "formation",
+    "is_finite",
+    "is_within",
+    "number_names",
     "remove",
     "run",
     "scouting_spot",
@@ -82,6 +85,9 @@ class Board:
     @staticmethod
     def from_bytes(data: bytes) -> Board: ...
 
+def is_finite(values: Floats) -> bool: ...
+def is_within(values: NDArray[np.int64], low: int, high: int) -> bool: ...
+def number_names(column: list[Any]) -> tuple[list[str | None], NDArray[np.uint32]] | None: ...
 def sync(board: Board, columns: object, elapsed: float) -> None: ...
 def remove(board: Board, tags: Tags) -> None: ...
 def units(

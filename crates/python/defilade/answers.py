@@ -57,7 +57,8 @@ class Spots:
         return len(self.scores)
 
 
-@dataclass(frozen=True, eq=False)
+# It is not frozen, as that takes several times as long to make, and a bot makes many.
+@dataclass(eq=False, slots=True)
 class Route:
     """A way from a start to a goal, with both ends.
 
@@ -239,7 +240,6 @@ def _site(found: tuple[Any, float] | None) -> Site | None:
 _CLASSES: dict[str, Any] = {
     "spot": Spot,
     "spots": Spots,
-    "route": Route,
     "moves": Moves,
     "wall": _wall,
     "total": Total,
@@ -251,6 +251,8 @@ _CLASSES: dict[str, Any] = {
 def _named(board: _core.Board, kind: str, fields: Any) -> Any:
     """An answer from the compiled half, in its class."""
     match kind:
+        case "route":
+            return Route(*fields)
         case "plain":
             return fields
         case "impossible":

@@ -100,8 +100,7 @@ impl<'py, V: Element> IntoPyObject<'py> for Pairs<V> {
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        let shape = [self.0.len(), 2];
-        self.0.into_flattened().into_pyarray(py).reshape(shape)
+        Ok(numpy::ndarray::Array2::from(self.0).into_pyarray(py))
     }
 }
 

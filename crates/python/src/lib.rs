@@ -8,6 +8,7 @@ mod answers;
 mod army;
 mod arrays;
 mod board;
+mod checks;
 mod errors;
 mod ground;
 mod heat;
@@ -29,6 +30,8 @@ mod _core {
     };
     #[pymodule_export]
     use crate::board::Board;
+    #[pymodule_export]
+    use crate::checks::{is_finite, is_within, number_names};
     #[pymodule_export]
     use crate::ground::{costs, edit, set_link, set_thin_wall};
     #[pymodule_export]

@@ -18,11 +18,22 @@ pub(super) fn octagon(
     rows: &Range<usize>,
     batches: &mut Batches<impl FnMut(&[Strip])>,
 ) {
-    let (frame, window) = (grid.frame(), grid.window(center, radius));
+    let frame = grid.frame();
     // Within a disc, columns plus rows from the source come to at most √2 radii on squares, and 1.5
     // on hexes. The source itself is under 2 more from its cell's centre.
+    let furthest = 3 * radius / 2 + 2;
+    // Most discs are clear of the map's edges, and need none of the cutting below.
+    if let Some([left, top]) = grid.whole_window(center, radius) {
+        for row in top.max(rows.start)..rows.end.min(top + 2 * radius + 1) {
+            let cut_off = (radius + row.abs_diff(center[1])).saturating_sub(furthest);
+            let first = frame.cell(left, row).index();
+            batches.push(first + cut_off..first + 2 * radius + 1 - cut_off);
+        }
+        return;
+    }
+    let window = grid.window(center, radius);
     let has_corners = window.meets_itself() || radius >= Frame::MAX_SIDE as usize;
-    let furthest = if has_corners { usize::MAX } else { 3 * radius / 2 + 2 };
+    let furthest = if has_corners { usize::MAX } else { furthest };
     for down in window.rows().iter().map(|cut| cut.within(rows)) {
         for (row, offset) in down.range().zip(down.offset..) {
             let cut_off = (radius + offset.abs_diff(radius)).saturating_sub(furthest);

@@ -13,7 +13,7 @@
 //!                 g            . - - - g
 //! ```
 
-use defilade_grid::{Cell, Grid, Kind, Topology};
+use defilade_grid::{Cell, Grid, Kind, Topology, Wrap};
 
 use super::trace::Leg;
 use crate::Ground;
@@ -77,8 +77,11 @@ impl<G: Ground> Straightener<'_, '_, G> {
         if !self.try_dogleg(from, [one, other], legs) && !self.try_dogleg(from, [other, one], legs)
         {
             let (before, after) = legs.split_at_mut(legs.len() / 2);
-            self.straighten_stretch(from, before);
-            self.straighten_stretch(before[before.len() - 1].to, after);
+            for (from, half) in [(before[before.len() - 1].to, after), (from, before)] {
+                if self.first_stretch(from, half).1 > 1 {
+                    self.straighten_stretch(from, half);
+                }
+            }
         }
     }
 
@@ -103,8 +106,27 @@ impl<G: Ground> Straightener<'_, '_, G> {
         })
     }
 
+    /// A quick test that rules most doglegs out before they are priced. `false` proves nothing.
+    fn meets_wall(&self, from: Cell, parts: [(usize, i32); 2]) -> bool {
+        let is_regular = self.grid.kind().stagger().is_none() && self.grid.wrap() == Wrap::None;
+        let Some(table) = self.moves.whole_table().filter(|_| is_regular) else { return false };
+        let mut index = from.index();
+        parts.into_iter().any(|(direction, count)| {
+            let [x, y] = axial_directions(self.grid)[direction].map(|by| by as isize);
+            let offset = y * self.grid.frame().stride() as isize + x;
+            (0..count).any(|_| {
+                let mask = table.masks[index];
+                index = index.wrapping_add_signed(offset);
+                mask >> direction & 1 == 0
+            })
+        })
+    }
+
     /// Puts a dogleg in the place of `legs` if it is legal and no dearer, and tells whether it did.
     fn try_dogleg(&mut self, mut from: Cell, parts: [(usize, i32); 2], legs: &mut [Leg]) -> bool {
+        if self.meets_wall(from, parts) {
+            return false;
+        }
         let most = rate(&legs[0]) * (1.0 + ROUNDING);
         self.scratch.clear();
         for (direction, count) in parts {
@@ -112,7 +134,7 @@ impl<G: Ground> Straightener<'_, '_, G> {
                 let Some(step) = self.moves.step(self.grid, from, direction) else { return false };
                 let danger = self.moves.danger(step.cell);
                 let leg = Leg::new(step.cell, step, danger);
-                if danger > self.ceiling || rate(&leg) > most {
+                if danger > self.ceiling || leg.totals.cost() > most * leg.totals.length {
                     return false;
                 }
                 self.scratch.push(leg);
