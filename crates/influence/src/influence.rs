@@ -93,6 +93,8 @@ pub struct Influence<T: Topology = Grid> {
 #[derive(Debug, Default)]
 struct Scratch {
     adder: Adder,
+    /// The templates of the retired stamps, each with a count. It is empty between updates.
+    released: Vec<(u32, usize)>,
     /// For [`Influence::refresh`]. In a stack, all layers share one.
     tracer: Tracer,
 }

@@ -35,3 +35,16 @@ pub fn for_each<I: Send>(items: impl ExactSizeIterator<Item = I>, work: impl Fn(
     }
     items.for_each(work);
 }
+
+/// Does two jobs, side by side if they `are_large`. The first gets the caller's SIMD level.
+pub(crate) fn join(are_large: bool, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    #[cfg(feature = "rayon")]
+    if are_large {
+        let level = defilade_simd::level();
+        rayon::join(|| defilade_simd::with_level(level, first), second);
+        return;
+    }
+    _ = are_large;
+    first();
+    second();
+}

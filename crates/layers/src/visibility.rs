@@ -81,8 +81,7 @@ struct Record {
     cell: Cell,
     eyes: Eyes,
     is_stale: bool,
-    /// It is boxed so that the records stay small, and a new one takes its place without a copy.
-    outlook: Box<Outlook>,
+    outlook: Outlook,
 }
 
 /// What a viewer has put in the views, kept since the terrain and the stances may change.
@@ -90,7 +89,8 @@ struct Record {
 struct Outlook {
     /// A bit for each faction whose view it is in.
     audience: u64,
-    cells: Footprint,
+    /// It is boxed so that the records stay small, and a new one takes its place without a copy.
+    cells: Box<Footprint>,
 }
 
 /// What the game says that a faction sees, and the viewer that stands for it once there is any.
@@ -102,7 +102,7 @@ struct Report {
 
 impl Record {
     fn new(faction: Faction, cell: Cell, eyes: Eyes, outlook: Outlook) -> Self {
-        Self { faction, cell, eyes, is_stale: false, outlook: Box::new(outlook) }
+        Self { faction, cell, eyes, is_stale: false, outlook }
     }
 }
 
@@ -234,7 +234,7 @@ impl<T: Topology> Visibility<T> {
             self.stale.retain(|&handle| self.viewers.get(handle).is_ok());
         }
         if !outlook.cells.is_empty() {
-            self.retired.push(*outlook);
+            self.retired.push(outlook);
         }
         Ok(())
     }

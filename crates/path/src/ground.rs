@@ -66,8 +66,8 @@ impl<T: Topology> Ground for Terrain<T> {
 /// A [`Ground`] that reads your own storage through a closure, and copies nothing.
 ///
 /// It gives the same costs as a [`Terrain`] of the same tiles. It has no log of edits, so it gets
-/// no [`Atlas`] and no test for staleness, and it is searched cell by cell. [Bake](Self::bake) it
-/// to get the fast searches.
+/// no [`Atlas`] and no test for staleness, and each search asks it afresh about the cells near its
+/// way. [Bake](Self::bake) it to get the fastest searches.
 ///
 /// ```
 /// use defilade_grid::{Grid, Mix};

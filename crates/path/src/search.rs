@@ -3,8 +3,8 @@
 //! | Method | When | Module |
 //! |---|---|---|
 //! | jump point search | an atlas with jump tables for the mover, one goal and no danger | [`jps`] |
-//! | block A* | any other request on a grid that has a step table | [`block_astar`] |
-//! | A* | graphs, closures, and a cost for turning | [`astar`] |
+//! | block A* | any other request on a grid | [`block_astar`] |
+//! | A* | graphs, and a cost for turning | [`astar`] |
 //!
 //! The faster methods count in fewer bits. One that meets a cost it cannot count says so, and the
 //! search starts again with the next. The choice depends only on the request and the ground.
@@ -126,7 +126,7 @@ impl Search {
         if self.is_two_sided {
             self.heuristic_back.aim_back(&self.heuristic, start, landmarks);
         }
-        let method = match moves.tabled_grid() {
+        let method = match moves.topology().as_grid() {
             Some(_) if options.turn_cost == 0.0 && can_jump => Method::JumpPointSearch,
             Some(_) if options.turn_cost == 0.0 => Method::BlockAStar(0),
             _ => Method::AStar,
@@ -139,7 +139,7 @@ impl Search {
         let Self { heuristic, heuristic_back, workspace, .. } = self;
         self.block_astar.wipe(workspace);
         self.method = method;
-        match (method, moves.tabled_grid()) {
+        match (method, moves.topology().as_grid()) {
             (Method::JumpPointSearch, Some(grid)) => {
                 self.jps.begin(grid, start, heuristic, workspace)
             }

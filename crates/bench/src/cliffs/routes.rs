@@ -1,12 +1,10 @@
 //! Cliffs in routes, on the race's Aftershock with its danger.
 
-use std::hint::black_box;
-
 use anyhow::{Context, Result, ensure};
 use defilade_grid::{Class, Grid, Kind, Mix, Terrain, Tile, Topology, Wrap};
 use defilade_influence::{Source, Template};
 use defilade_layers::{Combat, Faction, Factions, Strength, Unit};
-use defilade_path::{Atlas, FnGround, Ground, Mover, Request, Router};
+use defilade_path::{Atlas, FnGround, Mover, Request, Router};
 use fastrand::Rng;
 
 use super::{Cliff, cliff, compare};

@@ -4,9 +4,10 @@ use defilade_grid::{Field, Terrain, Topology, same_map};
 
 use super::maximum::Maximum;
 use super::overflow::{MAX_AMOUNT, OverflowGuard};
-use super::stamp::State;
+use super::stamp::{Stamp, State};
 use super::{Influence, InfluenceError, Overlap};
 use crate::footprint::Tracer;
+use crate::parallel;
 
 /// With more stamps than this to add or take out, readers are told only that anything may have
 /// changed.
@@ -41,9 +42,10 @@ impl<T: Topology> Influence<T> {
                 record.state = State::Stamped;
             }
         }
-        self.retired
-            .drain(..)
-            .for_each(|old| self.context.templates.release(old.placement.template));
+        discard(&mut self.retired, &mut self.scratch.released);
+        for (template, users) in self.scratch.released.drain(..) {
+            self.context.templates.release_many(template, users);
+        }
         self.guard.coarsen();
         outcome
     }
@@ -54,12 +56,15 @@ impl<T: Topology> Influence<T> {
         if count >= ALWAYS_LOGGED && count > sources.len() + field.frame().area() / CELLS_PER_STAMP
         {
             // Most sources have changed, so it is quicker to wipe the field and add them all.
+            let is_large = (sources.values().next())
+                .is_some_and(|it| parallel::parts(sources.len(), context.radius(&it.stamp)) > 1);
             pending.clear();
             let all = sources.values_mut().map(|record| {
                 record.state = State::Stamped;
                 (&record.stamp, 1.0)
             });
-            return scratch.adder.add(field.edit_all(), context, true, all);
+            let add = || scratch.adder.add(field.edit_all(), context, true, all);
+            return parallel::join(is_large, add, || discard(retired, &mut scratch.released));
         }
         let added = pending.iter().filter_map(|&key| sources.get(key)).map(|it| (&it.stamp, 1.0));
         let changes = retired.iter().map(|stamp| (stamp, -1.0)).chain(added);
@@ -110,4 +115,17 @@ impl<T: Topology> Influence<T> {
         self.guard = guard;
         Ok(())
     }
+}
+
+/// Drops some stamps, and lists their templates, each with how many users in a row it has lost.
+fn discard(stamps: &mut Vec<Stamp>, released: &mut Vec<(u32, usize)>) {
+    let mut run = (0, 0);
+    for template in stamps.drain(..).map(|stamp| stamp.placement.template) {
+        if template != run.0 {
+            released.extend(Some(run).filter(|run| run.1 > 0));
+            run = (template, 0);
+        }
+        run.1 += 1;
+    }
+    released.extend(Some(run).filter(|run| run.1 > 0));
 }

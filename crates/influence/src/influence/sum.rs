@@ -65,7 +65,8 @@ impl Adder {
         });
         let (mut whole, count) =
             (Band::whole(frame, values), all.stencils.items.len() + all.others.items.len());
-        match parallel::parts(count, radius.unwrap_or(0.0)).min(frame.height()) {
+        // Every line between two bands cuts some stamps, so there are fewer bands than other parts.
+        match parallel::parts(count, radius.unwrap_or(0.0)).div_ceil(2).min(frame.height()) {
             1 => all.add_to(&mut whole, context, wipe),
             parts => {
                 let step = count.div_ceil(SAMPLE);
@@ -91,9 +92,9 @@ impl Adder {
         let mut loads: Vec<Load<'_>> = mem::take(&mut self.by_band);
         parallel::for_each(bands.iter_mut().zip(&mut loads), |(band, load)| {
             let rows = band.rows.clone();
-            let is_own = |row: u16| rows.contains(&row.into());
-            load.stencils.items.extend(all.stencils.items.iter().filter(|it| is_own(it.row)));
-            load.others.items.extend(all.others.items.iter().filter(|it| is_own(it.place[1])));
+            let is_own = |row: u16| usize::from(row).wrapping_sub(rows.start) < rows.len();
+            load.stencils.choose_from(&all.stencils.items, |it| is_own(it.row));
+            load.others.choose_from(&all.others.items, |it| is_own(it.place[1]));
             load.add_to(band, context, wipe);
             load.stencils.items.retain(|it| {
                 let stencil = context.templates.get(it.template).stencil.as_ref();

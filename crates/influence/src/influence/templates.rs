@@ -127,8 +127,13 @@ impl Templates {
     /// Counts one user fewer, and drops the template with its last.
     #[inline]
     pub(super) fn release(&mut self, number: u32) {
+        self.release_many(number, 1);
+    }
+
+    #[inline]
+    pub(super) fn release_many(&mut self, number: u32, users: usize) {
         if let Some(entry) = &mut self.entries[number as usize] {
-            entry.users -= 1;
+            entry.users -= users;
             if entry.users == 0 {
                 self.discard(number);
             }

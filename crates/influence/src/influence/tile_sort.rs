@@ -30,6 +30,21 @@ impl<I: Copy> TileSort<I> {
         TileSort { items: emptied(self.items), spare: emptied(self.spare), starts: self.starts }
     }
 
+    /// Makes the items those of `all` that pass a test, with no branch on which do.
+    #[inline]
+    pub(super) fn choose_from(&mut self, all: &[I], passes: impl Fn(&I) -> bool) {
+        const CHUNK: usize = 64;
+        self.items.clear();
+        for chunk in all.chunks(CHUNK) {
+            let (mut chosen, mut count) = ([chunk[0]; CHUNK], 0);
+            for item in chunk {
+                chosen[count % CHUNK] = *item;
+                count += usize::from(passes(item));
+            }
+            self.items.extend_from_slice(&chosen[..count]);
+        }
+    }
+
     /// Puts the items from left to right, in one row of tiles after another.
     #[inline]
     pub(super) fn sort(&mut self, frame: Frame, column_row: impl Fn(&I) -> [u16; 2]) {

@@ -33,7 +33,7 @@ struct Look {
     handle: Handle,
     cell: Cell,
     eyes: Eyes,
-    new: Box<Outlook>,
+    new: Outlook,
 }
 
 impl<T: Topology> Visibility<T> {
@@ -53,14 +53,14 @@ impl<T: Topology> Visibility<T> {
         let size = count.div_ceil(parts).max(1);
         parallel::for_each(looks.chunks_mut(size).zip(visions), |(looks, vision)| {
             for number in 0..looks.len() {
-                looks.get(number + 1).inspect(|next| prefetch(slice::from_ref(&*next.new)));
+                looks.get(number + 1).inspect(|next| prefetch(slice::from_ref(&*next.new.cells)));
                 looks[number].run(topology, terrain, vision);
             }
         });
 
         let size = views.len().div_ceil(parts);
-        let old = looks.iter().filter_map(|look| Some(&*viewers.get(look.handle).ok()?.outlook));
-        let new = looks.iter().map(|look| &*look.new);
+        let old = looks.iter().filter_map(|look| Some(&viewers.get(look.handle).ok()?.outlook));
+        let new = looks.iter().map(|look| &look.new);
         parallel::for_each(views.chunks_mut(size).enumerate(), |(part, views)| {
             for (faction, view) in (part * size..).zip(views) {
                 // Old outlooks go last, so a cell handed from one viewer to another stays in sight.
@@ -107,14 +107,14 @@ impl<T: Topology> Visibility<T> {
             let Record { faction: owner, cell, eyes, .. } = *record;
             let audience = *audiences[owner.index()].get_or_insert_with(|| self.audience(owner));
             if count == self.scratch.looks.len() {
-                self.scratch.looks.push(Look { handle, cell, eyes, new: Box::default() });
+                self.scratch.looks.push(Look { handle, cell, eyes, new: Outlook::default() });
             }
             let look = &mut self.scratch.looks[count];
             (look.handle, look.cell, look.eyes, look.new.audience) = (handle, cell, eyes, audience);
             match eyes {
                 Eyes::Lines(sight) => radii += sight.radius(),
                 Eyes::Radar(radius) => radii += radius,
-                Eyes::Reported => look.new.cells.clone_from(&self.reports[owner.index()].cells),
+                Eyes::Reported => (*look.new.cells).clone_from(&self.reports[owner.index()].cells),
             }
             count += 1;
         }
@@ -158,11 +158,10 @@ pub(super) fn count_all<'a>(
     now: u64,
 ) {
     const LOOK_AHEAD: usize = 4;
+    let outlooks = outlooks.filter(|outlook| outlook.audience >> faction & 1 == 1);
     let (mut later, version) = (outlooks.clone().skip(LOOK_AHEAD), Version::new());
     for outlook in outlooks {
-        later.next().inspect(|&it| prefetch(slice::from_ref(it)));
-        if outlook.audience >> faction & 1 == 1 {
-            view.count(&outlook.cells, sees, (now, version));
-        }
+        later.next().inspect(|it| prefetch(slice::from_ref(&*it.cells)));
+        view.count(&outlook.cells, sees, (now, version));
     }
 }

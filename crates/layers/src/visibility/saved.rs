@@ -160,7 +160,7 @@ impl SavedOutlook {
     /// Loads the outlook, and counts it in the layer's views.
     fn show<T: Topology>(&self, layer: &mut Visibility<T>) -> Result<Outlook, &'static str> {
         let cells = footprint(&layer.topology, &self.cells)?;
-        let outlook = Outlook { audience: self.audience, cells };
+        let outlook = Outlook { audience: self.audience, cells: cells.into() };
         for (faction, view) in layer.views.iter_mut().enumerate() {
             count_all([&outlook].into_iter(), (view, faction), true, layer.now);
         }

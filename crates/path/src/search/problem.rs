@@ -1,6 +1,6 @@
 //! What every method of search is given, and what it gives back.
 
-use defilade_grid::{Cell, Grid, View};
+use defilade_grid::{Cell, Grid, Topology, View};
 
 use super::block_astar::Ground8x8;
 use super::g_scores::GScores;
@@ -68,11 +68,11 @@ impl<'a, 'm, G: Ground> Problem<'a, 'm, G> {
     }
 }
 
-/// A [`Problem`] on a grid with a step table. It is not generic, so the hot loops are compiled
+/// A [`Problem`] on a grid. It is not generic, so the hot loops are compiled
 /// once, with this crate's optimisation.
 pub(super) struct GridProblem<'a> {
     pub(super) grid: &'a Grid,
-    /// `None` if the table is filled as the search goes.
+    /// `None` if the step table is filled as the search goes, or there is none.
     pub(super) whole_table: Option<StepTable<'a>>,
     pub(super) has_links: bool,
     pub(super) views: &'a [View<'a>],
@@ -88,7 +88,7 @@ impl<'a> GridProblem<'a> {
     pub(super) fn new<G: Ground>(problem: &'a Problem<'a, '_, G>) -> Option<Self> {
         let &Problem { moves, targets, heuristic, landmarks, border_labels, ceiling } = problem;
         Some(Self {
-            grid: moves.tabled_grid()?,
+            grid: moves.topology().as_grid()?,
             whole_table: moves.whole_table(),
             has_links: moves.links.is_some(),
             views: moves.views,
@@ -165,6 +165,7 @@ impl<G: Ground> AnyProblem for Problem<'_, '_, G> {
         let (corner, size) = (block.corner, [grid.width(), grid.height()]);
         let far_corner = [0, 1].map(|axis| (corner[axis] + SIZE).min(size[axis] as usize) - 1);
         let read = |table: StepTable<'_>| Ground8x8::read(table, block);
-        self.moves.with_table([corner, far_corner], read).unwrap_or_default()
+        let ask = || Ground8x8::ask(grid, block, |cell| self.moves.cost(cell));
+        self.moves.with_table([corner, far_corner], read).unwrap_or_else(ask)
     }
 }

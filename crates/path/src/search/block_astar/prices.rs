@@ -1,13 +1,13 @@
 //! What each step inside a block costs, in the integers that block A* counts in.
 
-use defilade_grid::{Frame, Grid, Kind, Values, View};
+use defilade_grid::{Cell, Frame, Grid, Kind, Values, View};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f32x16, i32x8, i32x16, u8x16, u64x2};
 
 use super::{FULL, Side};
 use crate::block::{BORDER_COLUMNS, Block, PAIRS, Pairs, SIZE, across, rows_of, turned_over};
 use crate::moves::{Step, StepTable};
-use crate::steps::bits;
+use crate::steps::{bits, legal_steps};
 
 /// Which pair of rows a step comes from: the one that it ends in, or the next towards the block's
 /// middle, or the next away from it.
@@ -179,7 +179,6 @@ pub(super) fn rates<S: Simd>(
 }
 
 /// A block's part of a step table.
-#[derive(Default)]
 pub(in crate::search) struct Ground8x8 {
     costs: [[f32; SIZE]; SIZE],
     masks: [u64; SIZE],
@@ -208,6 +207,38 @@ impl Ground8x8 {
                 ground.links[row] = (u16::from_le_bytes(bytes) >> (start % 8)) as u8;
                 bits(ground.links[row])
                     .for_each(|column| ground.masks[row] &= !(0xff << (8 * column)));
+            }
+        }
+        ground
+    }
+
+    /// For ground that has no step table. Its masks may lead into walls, whose cost keeps a search
+    /// out.
+    #[inline(always)]
+    pub(in crate::search) fn ask(grid: &Grid, block: &Block, cost: impl Fn(Cell) -> f32) -> Self {
+        const EACH_BYTE: u64 = u64::from_le_bytes([1; SIZE]);
+        let mut ground = Self {
+            costs: [[f32::INFINITY; SIZE]; SIZE],
+            masks: [u64::MAX; SIZE],
+            links: [0; SIZE],
+        };
+        // A byte for each cell, 1 if it is open, with a row of walls above and below.
+        let mut open = [0; SIZE + 2];
+        for (row, costs) in ground.costs.iter_mut().enumerate() {
+            for (column, own) in costs.iter_mut().enumerate() {
+                let cell = block.cell(column, row);
+                let is_in_row = block.corner[0] + column < grid.width() as usize;
+                if is_in_row && grid.contains(cell) {
+                    *own = cost(cell);
+                    open[row + 1] |= u64::from(own.is_finite()) << (8 * column);
+                }
+            }
+        }
+        if grid.kind() == Kind::Square8 {
+            for (masks, rows) in ground.masks.iter_mut().zip(open.windows(3)) {
+                let sides = rows[1] >> 8 | rows[2] << 1 | rows[1] << (8 + 2) | rows[0] << 3;
+                let bytes = (sides | (0xf0 * EACH_BYTE)).to_le_bytes();
+                *masks = u64::from_le_bytes(bytes.map(|open| legal_steps(open, grid.corners())));
             }
         }
         ground
