@@ -37,6 +37,24 @@ impl SourceFootprint {
         Self(Arc::new(Shared { cells, move_radius, frame }))
     }
 
+    /// A copy of some cells, in the memory of a `spare` footprint of the same map if nothing else
+    /// shares that.
+    pub(crate) fn copied(
+        spare: Option<Self>,
+        frame: Frame,
+        cells: &Footprint,
+        move_radius: f32,
+    ) -> Self {
+        if let Some(mut spare) = spare
+            && let Some(shared) = Arc::get_mut(&mut spare.0)
+        {
+            shared.cells.clone_from(cells);
+            shared.move_radius = move_radius;
+            return spare;
+        }
+        Self::new(frame, cells.clone(), move_radius)
+    }
+
     #[inline]
     pub(crate) fn cells(&self) -> &Footprint {
         &self.0.cells

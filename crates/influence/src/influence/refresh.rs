@@ -50,12 +50,19 @@ impl<T: Topology> Influence<T> {
         outcome
     }
 
+    /// Whether so many sources have changed that it is quicker to wipe the field and add them all.
+    /// The retired stamps are then of no more use. Once true, it stays so for the whole update.
+    pub(super) fn will_start_afresh(&self) -> bool {
+        let count = self.retired.len() + self.pending.len();
+        self.overlap == Overlap::Sum
+            && count >= ALWAYS_LOGGED
+            && count > self.sources.len() + self.field.frame().area() / CELLS_PER_STAMP
+    }
+
     fn update_sum(&mut self) {
+        let starts_afresh = self.will_start_afresh();
         let Self { field, context, sources, scratch, retired, pending, .. } = self;
-        let count = retired.len() + pending.len();
-        if count >= ALWAYS_LOGGED && count > sources.len() + field.frame().area() / CELLS_PER_STAMP
-        {
-            // Most sources have changed, so it is quicker to wipe the field and add them all.
+        if starts_afresh {
             let is_large = (sources.values().next())
                 .is_some_and(|it| parallel::parts(sources.len(), context.radius(&it.stamp)) > 1);
             pending.clear();
@@ -68,7 +75,7 @@ impl<T: Topology> Influence<T> {
         }
         let added = pending.iter().filter_map(|&key| sources.get(key)).map(|it| (&it.stamp, 1.0));
         let changes = retired.iter().map(|stamp| (stamp, -1.0)).chain(added);
-        if count > MAX_LOGGED {
+        if retired.len() + pending.len() > MAX_LOGGED {
             field.edit_all();
         } else {
             for (stamp, _) in changes.clone() {

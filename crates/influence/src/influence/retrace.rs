@@ -18,19 +18,26 @@ impl<T: Topology> Influence<T> {
         tracer: &mut Tracer,
     ) -> Result<(), InfluenceError> {
         // A guard that counts by place would have to be told of each footprint.
+        let has_spares = !self.guard.tracks_places() && self.will_start_afresh();
         if !self.guard.tracks_places() {
-            self.inherit_footprints();
+            self.inherit_footprints(has_spares);
         }
-        let mut found: Vec<_> = self.stale(terrain).into_iter().map(|key| (key, None)).collect();
+        let stale = self.stale(terrain).into_iter();
+        let mut found: Vec<_> =
+            stale.map(|key| (key, has_spares.then(|| self.take_spare(key)).flatten())).collect();
         let Some(&(first, _)) = found.first() else { return Ok(()) };
         let parts = parallel::parts(found.len(), self.context.radius(&self.sources[first].stamp));
         let each = found.len().div_ceil(parts);
         parallel::for_each(
             found.chunks_mut(each).zip(tracer.searches(parts)),
             |(part, searches)| {
-                for (key, footprint) in part {
-                    *footprint =
-                        self.changed_footprint(&self.sources[*key].stamp, terrain, searches);
+                for number in 0..part.len() {
+                    let spare = |by: usize| part.get(number + by).and_then(|it| it.1.as_ref());
+                    spare(2).inspect(|it| it.prefetch());
+                    spare(1).inspect(|it| defilade_simd::prefetch(it.cells().values()));
+                    let (key, footprint) = &mut part[number];
+                    let stamp = &self.sources[*key].stamp;
+                    *footprint = self.changed_footprint(stamp, terrain, searches, footprint.take());
                 }
             },
         );
@@ -48,16 +55,18 @@ impl<T: Topology> Influence<T> {
         outcomes.fold(Ok(()), Result::and)
     }
 
-    /// Gives each source that is still in its cell the footprint of its retired stamp.
-    fn inherit_footprints(&mut self) {
+    /// Gives each source that is still in its cell the footprint of its retired stamp. If the
+    /// retired stamps `are_spare`, they give theirs up, which needs no count of owners.
+    fn inherit_footprints(&mut self, are_spare: bool) {
         const LOOK_AHEAD: usize = 6;
         for &key in &self.pending {
             let Some(Record { stamp, state: State::Changed(index) }) = self.sources.get_mut(key)
             else {
                 continue;
             };
-            let [old, later @ ..] = &self.retired[*index as usize..] else { continue };
-            later.get(LOOK_AHEAD).and_then(|it| it.footprint.as_ref()).inspect(|it| it.prefetch());
+            let [old, later @ ..] = &mut self.retired[*index as usize..] else { continue };
+            let later = later.get(LOOK_AHEAD).filter(|_| !are_spare);
+            later.and_then(|it| it.footprint.as_ref()).inspect(|it| it.prefetch());
             let (from, to) = (&old.placement, &stamp.placement);
             if stamp.footprint.is_none()
                 && from.has_cell_and_template_of(to)
@@ -68,9 +77,19 @@ impl<T: Topology> Influence<T> {
                     .point_use
                     .keeps_footprint(from.point, to.point)
             {
-                stamp.footprint.clone_from(&old.footprint);
+                stamp.footprint =
+                    if are_spare { old.footprint.take() } else { old.footprint.clone() };
             }
         }
+    }
+
+    /// Takes the footprint of a source's retired stamp for its memory, if it is of a size to suit.
+    fn take_spare(&mut self, key: Key) -> Option<SourceFootprint> {
+        let Record { stamp, state: State::Changed(index) } = &self.sources[key] else {
+            return None;
+        };
+        let old = &mut self.retired[*index as usize];
+        old.footprint.take_if(|_| old.placement.template == stamp.placement.template)
     }
 
     /// The sources whose footprints are missing, or may be out of date.
@@ -98,6 +117,7 @@ impl<T: Topology> Influence<T> {
         stamp: &Stamp,
         terrain: &Terrain<T>,
         searches: &mut Searches,
+        spare: Option<SourceFootprint>,
     ) -> Option<SourceFootprint> {
         let (frame, entry) =
             (self.field.frame(), self.context.templates.get(stamp.placement.template));
@@ -106,7 +126,7 @@ impl<T: Topology> Influence<T> {
         let is_same =
             |old: &SourceFootprint| (old.cells(), old.move_radius()) == (cells, move_radius);
         (!stamp.footprint.as_ref().is_some_and(is_same))
-            .then(|| SourceFootprint::new(frame, cells.clone(), move_radius))
+            .then(|| SourceFootprint::copied(spare, frame, cells, move_radius))
     }
 
     fn set_footprint(

@@ -32,9 +32,10 @@ impl SightEdits {
             }
         }
         places.sort_unstable();
-        let bounds = [(i32::MAX, i32::min as fn(_, _) -> _), (i32::MIN, i32::max)].map(|(none, pick)| {
-            [1, 2].map(|axis| places.iter().map(|place| place[axis]).fold(none, pick))
-        });
+        let bounds =
+            [(i32::MAX, i32::min as fn(_, _) -> _), (i32::MIN, i32::max)].map(|(none, pick)| {
+                [1, 2].map(|axis| places.iter().map(|place| place[axis]).fold(none, pick))
+            });
         Some(Self { places, bounds })
     }
 
@@ -50,12 +51,18 @@ impl SightEdits {
         let reach = (radius as u32).min(grid.width().max(grid.height())) as i32;
         let [low, high] = self.bounds;
         // Most frames have few edits, and most viewers are far from them all.
-        if (x + reach < low[0]) | (y + reach < low[1]) | (x - reach > high[0]) | (y - reach > high[1]) {
+        if (x + reach < low[0])
+            | (y + reach < low[1])
+            | (x - reach > high[0])
+            | (y - reach > high[1])
+        {
             return false;
         }
         ((y - reach) >> BAND..=(y + reach) >> BAND).any(|band| {
-            let first = self.places.partition_point(|place| (place[0], place[1]) < (band, x - reach));
-            let near = self.places[first..].iter().take_while(|it| it[0] == band && it[1] <= x + reach);
+            let first =
+                self.places.partition_point(|place| (place[0], place[1]) < (band, x - reach));
+            let near =
+                self.places[first..].iter().take_while(|it| it[0] == band && it[1] <= x + reach);
             near.map(|place| place[2]).any(|row| (row - y).abs() <= reach)
         })
     }

@@ -81,6 +81,13 @@ impl<'q, T: Topology> Query<'q, T> {
         let Some(start) = topology.cell(start).filter(|_| suits) else { return Ok(None) };
         area.present.map(|at| topology.locate(at)).transpose()?;
         let Some(has_walls) = self.lay_out_unhindered(start, budget) else { return Ok(None) };
+        let [least, most] = terrain.cost_range(area.class).unwrap_or_default();
+        if least < most {
+            kernel::prefetch(
+                Values::Float(terrain.costs(area.class)),
+                &self.scratch.candidates.strips,
+            );
+        }
         let mut terms = [(Addend::Distance, 0.0); MOST_TERMS];
         let Some(count) = self.list_terms(steps, &mut terms)? else { return Ok(None) };
         let best = |Scratch { candidates, values, raw, .. }: &mut Scratch| {
@@ -90,7 +97,6 @@ impl<'q, T: Topology> Query<'q, T> {
             Some((candidates.cell(index), score))
         };
 
-        let [least, most] = terrain.cost_range(area.class).unwrap_or_default();
         let is_open = !has_walls && least == most && !terrain.has_thin_walls();
         // From dear ground hardly any way is as short as was assumed.
         let is_hopeful = least == most || terrain.costs(area.class)[start.index()] <= least;
