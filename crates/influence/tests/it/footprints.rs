@@ -199,6 +199,43 @@ fn a_crowd_that_moves_at_once_equals_one_that_moves_in_turn() {
     }
 }
 
+/// A layer that is stamped afresh writes new footprints over its old ones, which a snapshot may share.
+#[test]
+fn a_crowd_that_jostles_equals_a_fresh_one_and_leaves_its_snapshot_alone() {
+    let (grid, mut random) = (Grid::squares(60, 90).unwrap(), fastrand::Rng::with_seed(8));
+    let tile = |_| if random.u8(..) < 20 { Tile::WALL } else { Tile::OPEN };
+    let terrain = Terrain::from_fn(grid.clone(), tile).unwrap();
+    let gun = Template::threat(9.0).unwrap().with_reach(Reach::Sight);
+    let mut points =
+        Vec::from_iter((0..600).map(|_| [3.0 + 54.0 * random.f32(), 3.0 + 84.0 * random.f32()]));
+    let built = |points: &[[f32; 2]]| {
+        let mut layer = Influence::new(&terrain);
+        let ids = Vec::from_iter(
+            points.iter().map(|&at| layer.insert(Source::at_point(&gun, at)).unwrap()),
+        );
+        layer.refresh(&terrain).unwrap();
+        (layer, ids)
+    };
+    let (mut layer, ids) = built(&points);
+    for is_kept in [false, true, false] {
+        let snapshot = is_kept.then(|| layer.clone());
+        for (&id, point) in ids.iter().zip(&mut points) {
+            *point = point.map(|along| along + random.f32() - 0.5);
+            layer.move_to_point(id, *point).unwrap();
+        }
+        layer.refresh(&terrain).unwrap();
+        assert_eq!(bits(&grid, &layer.view()), bits(&grid, &built(&points).0.view()));
+
+        // Taking the sources out a few at a time subtracts just the footprints that were kept.
+        let mut emptied = snapshot.unwrap_or_else(|| layer.clone());
+        for few in ids.chunks(50) {
+            few.iter().for_each(|&id| emptied.remove(id).unwrap());
+            emptied.refresh(&terrain).unwrap();
+        }
+        assert!(grid.positions().into_iter().all(|at| emptied.get(at) == Some(0.0)));
+    }
+}
+
 #[test]
 fn only_walks_and_looks_carry_influence_between_floors() {
     for kind in [Kind::Square8, Kind::Hex(Stagger::OddR), Kind::Hex(Stagger::EvenQ)] {

@@ -22,6 +22,7 @@
 mod estimates;
 mod expand;
 mod frontier;
+mod ground;
 mod prices;
 mod relax;
 mod sides;
@@ -31,7 +32,7 @@ use defilade_grid::{Cell, Frame, Grid, Kind, Topology};
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use frontier::{BOUND_FLOOR, Frontier, Node};
-pub(super) use prices::Ground8x8;
+pub(super) use ground::Ground8x8;
 use prices::Tariff;
 use sides::{Guide, Side};
 use trace::Tracer;

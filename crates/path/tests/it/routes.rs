@@ -2,7 +2,7 @@
 
 use defilade_grid::{Class, Field, Grid, Kind, Mix, Terrain, Tile, Topology, Wrap};
 use defilade_path::{Atlas, FnGround, Ground, Mover, PathError, Progress, Request, Route, Router};
-use defilade_testkit::{any_terrain, config, pick};
+use defilade_testkit::{KINDS, any_terrain, config, pick};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -168,6 +168,29 @@ fn routes_too_dear_for_blocks_are_the_cheapest() {
             let route = Route::find(&terrain, from, to, Mix::new()).unwrap();
             assert!(is_close(Some(route.cost()), plain.walks(&[from])[plain.index(to)]), "{toll}");
             assert_eq!(in_slices(&terrain, &Request::new(from, to), &Mix::new(), 3), Ok(route));
+        }
+    }
+}
+
+/// On these widths, the last block of a row runs on in memory into the next row's first cells.
+#[test]
+fn a_block_that_overhangs_the_map_leaves_the_far_side_alone() {
+    for (kind, width) in KINDS.into_iter().flat_map(|kind| [(kind, 31), (kind, 79)]) {
+        let grid = Grid::new(kind, width, 24).unwrap();
+        let (terrain, danger) = (Terrain::new(grid.clone()), rough(&grid, 3));
+        let plain = Plain::new(&terrain, Mover::default(), &Mix::from(&danger));
+        for from in [[0, 0], [2, 12], [width as i32 / 2, 3], [width as i32 - 1, 20]] {
+            let walks = plain.walks(&[from]);
+            for to in
+                grid.positions().into_iter().filter(|at| at[0] < 4 || at[0] == width as i32 - 1)
+            {
+                for is_partial in [false, true] {
+                    let request = Request::new(from, to).with_partial(is_partial);
+                    let cost =
+                        Router::new().find(&terrain, &request, &danger).ok().map(Route::cost);
+                    assert!(is_close(cost, walks[plain.index(to)]), "{kind:?}: {from:?} to {to:?}");
+                }
+            }
         }
     }
 }

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use allocation_counter::measure;
-use defilade_grid::{Class, Field, Grid, Terrain, Topology, Wrap};
+use defilade_grid::{Class, Field, Grid, Mix, Terrain, Topology, Wrap};
 use defilade_influence::{LayerRef, Reach, Stack, Template};
-use defilade_path::Router;
+use defilade_path::{Mover, Route, Router};
+use defilade_query::answers::flanking_route_facing;
 use defilade_query::{Area, Filter, QueryError, Recipe, RecipeLayer, Response, Scorer, Term};
 use defilade_testkit::KINDS;
 use defilade_vision::Sight;
@@ -148,6 +149,28 @@ fn a_warm_flanking_route_allocates_nothing() {
     };
     assert_ne!(measure(&mut ask).count_total, 0);
     assert_eq!(measure(&mut ask).count_total, 0);
+}
+
+#[test]
+fn easy_routes_and_walks_of_bodies_pay_for_the_map_only_once() {
+    let bytes = [64, 1024].map(|side| {
+        let terrain = Terrain::new(Grid::squares(side, side).unwrap());
+        let mut stack = Stack::new(&terrain);
+        let layer = stack.add("a", Field::<f32>::new(terrain.grid().frame())).unwrap();
+        let walk =
+            Area::walk(&terrain, [30, 30], 8.0).with_mover(Mover::default().with_radius(0.6));
+        let (view, weapon) = (Sight::new(9.0).with_cone(180.0, 120.0), Sight::new(5.0));
+        let ask = || {
+            Recipe::of(layer).best(&stack, &walk).unwrap().unwrap();
+            Route::find(&terrain, [30, 30], [40, 35], Mix::new()).unwrap();
+            flanking_route_facing(&stack, &walk, layer, [33, 30], view, weapon, 1.0)
+                .unwrap()
+                .unwrap();
+        };
+        ask();
+        measure(ask).bytes_total
+    });
+    assert_eq!(bytes[0], bytes[1]);
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use defilade_grid::{Field, Grid, Terrain, Tile, Topology};
 use defilade_influence::{Curve, Influence, Reach, Source, Stack, Template};
-use defilade_query::{Area, Filter, Recipe, Scorer};
-use defilade_testkit::{any_grid, any_tile, config, pick};
+use defilade_query::{Area, Filter, Recipe, Scorer, Term};
+use defilade_testkit::{KINDS, any_grid, any_tile, config, pick};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -42,6 +42,41 @@ proptest! {
                 let area = Area::walk(&terrain, at, budget).without(own).with_present(pick(&grid, 150));
                 let best = scorer.best(&recipe, &stack, &area)?;
                 prop_assert_eq!(best, scorer.scores(&recipe, &stack, &area)?.best(), "from {:?}", at);
+            }
+        }
+    }
+}
+
+/// Rows of these walks take up to three strips, and two layers each leave a source out.
+#[test]
+fn the_best_cell_of_a_long_walk_is_that_of_the_real_one() {
+    for (kind, budget) in KINDS.into_iter().flat_map(|kind| [(kind, 8.0), (kind, 17.0)]) {
+        let (grid, mut random) = (Grid::new(kind, 60, 50).unwrap(), fastrand::Rng::with_seed(6));
+        let mut terrain = Terrain::new(grid.clone());
+        let (mut stack, mut scorer) = (Stack::new(&terrain), Scorer::new());
+        let worth = stack.add("worth", Field::from_fn(&grid, |_| random.u8(..9).into())).unwrap();
+        let aura = Template::new(Curve::Linear, 12.0).unwrap();
+        let [(ours, me), (theirs, foe)] =
+            [("ours", [28, 24]), ("theirs", [33, 22])].map(|(name, at)| {
+                let layer = stack.add(name, Influence::new(&terrain)).unwrap();
+                stack[layer].insert(Source::new(&aura, [20, 20])).unwrap();
+                (layer, stack[layer].insert(Source::new(&aura, at).with_strength(9.0)).unwrap())
+            });
+        stack.update(&terrain, Default::default()).unwrap();
+        let recipe = Recipe::of(ours).plus(worth, 1.0).plus(theirs, 2.0).plus(Term::from(1.5), 2.0);
+        let recipes = [recipe.clone(), recipe.prefer_near(0.01)];
+        for tile in [Tile::OPEN, Tile::WALL, Tile::OPEN.with_cost(2.5)] {
+            for _ in 0..200 {
+                terrain.set([random.i32(0..60), random.i32(0..50)], tile).unwrap();
+            }
+            for (at, recipe) in (19..41).map(|x| [x, 19 + x % 11]).zip(recipes.iter().cycle()) {
+                let area = Area::walk(&terrain, at, budget).without(me).without(foe);
+                let best = scorer.best(recipe, &stack, &area).unwrap();
+                assert_eq!(
+                    best,
+                    scorer.scores(recipe, &stack, &area).unwrap().best(),
+                    "{kind:?} {at:?}"
+                );
             }
         }
     }

@@ -4,9 +4,9 @@ use defilade_grid::{Cell, Grid, Topology, Wrap};
 use fearless_simd::prelude::*;
 
 use super::frontier::BOUND_FLOOR;
-use super::prices::{Ground8x8, Prices, bar_padding, rates};
+use super::prices::{Prices, bar_walls, rates};
 use super::relax::relax;
-use super::{BlockAStar, FULL, Remaining, Side};
+use super::{BlockAStar, FULL, Ground8x8, Remaining, Side};
 use crate::block::{Block, Pairs, SIZE, blocks_of, border, cells_where, greatest_by_side};
 use crate::search::problem::GridProblem;
 use crate::steps::is_on_seam;
@@ -34,10 +34,7 @@ impl BlockAStar {
         };
         let rates = rates(simd, &block, &ground, (problem.views, problem.ceiling));
         self.tariff.write_prices((&block, side), &ground.masks(simd), &rates, prices);
-        let has_seams = grid.wrap() != Wrap::None;
-        if has_seams {
-            bar_padding(&block, grid.frame(), prices);
-        }
+        bar_walls(&block, grid.frame(), &ground, prices);
 
         let mut improved = before;
         relax::<S, DIAGONALS>(prices, &mut improved);
@@ -47,7 +44,7 @@ impl BlockAStar {
         }
 
         self.look_for_ends(problem, remaining, (side, at), &block, &improved);
-        if problem.has_links || has_seams {
+        if problem.has_links || grid.wrap() != Wrap::None {
             let irregular = irregular_cells(grid, block.corner, ground.links);
             for cell in block.cells(irregular & cells_where(&improved, 0)) {
                 let remaining = remaining[side as usize][cell.index()];

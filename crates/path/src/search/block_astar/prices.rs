@@ -1,13 +1,12 @@
 //! What each step inside a block costs, in the integers that block A* counts in.
 
-use defilade_grid::{Cell, Frame, Grid, Kind, Values, View};
+use defilade_grid::{Frame, Grid, Kind, Values, View};
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, f32x16, i32x8, i32x16, u8x16, u64x2};
+use fearless_simd::{f32x16, i32x8, i32x16};
 
-use super::{FULL, Side};
+use super::{FULL, Ground8x8, Side};
 use crate::block::{BORDER_COLUMNS, Block, PAIRS, Pairs, SIZE, across, rows_of, turned_over};
-use crate::moves::{Step, StepTable};
-use crate::steps::{bits, legal_steps};
+use crate::moves::Step;
 
 /// Which pair of rows a step comes from: the one that it ends in, or the next towards the block's
 /// middle, or the next away from it.
@@ -170,106 +169,37 @@ pub(super) fn rates<S: Simd>(
         }
     }
     for (pair, sum) in sums.iter_mut().enumerate() {
-        let (danger, [upper, lower]) = (sum.simd_gt(0.0).select(*sum, zero), rows_of(pair));
-        let costs = f32x8::load_array_ref(simd, &ground.costs[upper])
-            .combine(f32x8::load_array_ref(simd, &ground.costs[lower]));
+        let (danger, costs) = (sum.simd_gt(0.0).select(*sum, zero), ground.costs(simd, pair));
         *sum = danger.simd_le(ceiling).select(costs + danger, f32x16::splat(simd, f32::INFINITY));
     }
     sums
 }
 
-/// A block's part of a step table.
-pub(in crate::search) struct Ground8x8 {
-    costs: [[f32; SIZE]; SIZE],
-    masks: [u64; SIZE],
-    /// For each row, a bit for each cell with a toll or portal.
-    pub(super) links: [u8; SIZE],
-}
-
-impl Ground8x8 {
-    /// Linked cells get no steps, since the vectors know nothing of their tolls.
-    #[inline(always)]
-    pub(in crate::search) fn read(table: StepTable<'_>, block: &Block) -> Self {
-        let costs = [[table.one_cost.unwrap_or(0.0); SIZE]; SIZE];
-        let mut ground = Self { costs, masks: [0; SIZE], links: [0; SIZE] };
-        for (masks, row) in ground.masks.iter_mut().zip(block.rows(table.masks)) {
-            *masks = row.try_into().map_or(0, u64::from_le_bytes);
-        }
-        // The masks keep every step out of the walls, so ground of one cost need not be read.
-        if table.one_cost.is_none() {
-            for (costs, row) in ground.costs.iter_mut().zip(block.rows(table.costs)) {
-                costs.copy_from_slice(row);
-            }
-        }
-        if !table.link_bits.is_empty() {
-            for (row, &start) in block.starts.iter().enumerate() {
-                let bytes = [table.link_bits[start / 8], table.link_bits[start / 8 + 1]];
-                ground.links[row] = (u16::from_le_bytes(bytes) >> (start % 8)) as u8;
-                bits(ground.links[row])
-                    .for_each(|column| ground.masks[row] &= !(0xff << (8 * column)));
-            }
-        }
-        ground
-    }
-
-    /// For ground that has no step table. Its masks may lead into walls, whose cost keeps a search
-    /// out.
-    #[inline(always)]
-    pub(in crate::search) fn ask(grid: &Grid, block: &Block, cost: impl Fn(Cell) -> f32) -> Self {
-        const EACH_BYTE: u64 = u64::from_le_bytes([1; SIZE]);
-        let mut ground = Self {
-            costs: [[f32::INFINITY; SIZE]; SIZE],
-            masks: [u64::MAX; SIZE],
-            links: [0; SIZE],
-        };
-        // A byte for each cell, 1 if it is open, with a row of walls above and below.
-        let mut open = [0; SIZE + 2];
-        for (row, costs) in ground.costs.iter_mut().enumerate() {
-            for (column, own) in costs.iter_mut().enumerate() {
-                let cell = block.cell(column, row);
-                let is_in_row = block.corner[0] + column < grid.width() as usize;
-                if is_in_row && grid.contains(cell) {
-                    *own = cost(cell);
-                    open[row + 1] |= u64::from(own.is_finite()) << (8 * column);
-                }
-            }
-        }
-        if grid.kind() == Kind::Square8 {
-            for (masks, rows) in ground.masks.iter_mut().zip(open.windows(3)) {
-                let sides = rows[1] >> 8 | rows[2] << 1 | rows[1] << (8 + 2) | rows[0] << 3;
-                let bytes = (sides | (0xf0 * EACH_BYTE)).to_le_bytes();
-                *masks = u64::from_le_bytes(bytes.map(|open| legal_steps(open, grid.corners())));
-            }
-        }
-        ground
-    }
-
-    /// The step masks.
-    #[inline(always)]
-    pub(super) fn masks<S: Simd>(&self, simd: S) -> Pairs<S> {
-        let mut pairs = [i32x16::splat(simd, 0); PAIRS];
-        for (pair, masks) in pairs.iter_mut().enumerate() {
-            let [upper, lower] = rows_of(pair);
-            let bytes = u64x2::simd_from(simd, [self.masks[upper], self.masks[lower]]);
-            let (upper, lower) = bytes.bitcast::<u8x16<S>>().widen();
-            let (upper, lower) = upper.combine(lower).widen();
-            *masks = upper.combine(lower).bitcast();
-        }
-        pairs
-    }
-}
-
-/// Bars the steps that end off the map, as one over a seam would.
+/// Bars the steps into cells that are off the map or cost infinitely much, where the masks do not.
+///
+/// Past the map's right edge, a row runs on in memory into the next, whose cells belong to another
+/// block. And a step over a seam would end in the padding.
 #[inline(always)]
-pub(super) fn bar_padding<S: Simd>(block: &Block, frame: Frame, prices: &mut Prices<S>) {
+pub(super) fn bar_walls<S: Simd>(
+    block: &Block,
+    frame: Frame,
+    ground: &Ground8x8,
+    prices: &mut Prices<S>,
+) {
+    let [left, top] = block.corner;
+    if ground.masks_bar_walls && left + SIZE <= frame.width() && top + SIZE <= frame.height() {
+        return;
+    }
     let simd = prices[0][0][0].simd;
-    let columns = i32x16::simd_from(simd, BORDER_COLUMNS[0]) + block.corner[0] as i32;
+    let columns = i32x16::simd_from(simd, BORDER_COLUMNS[0]) + left as i32;
     for (pair, prices) in prices.iter_mut().enumerate() {
-        let [upper, lower] = rows_of(pair).map(|row| (block.corner[1] + row) as i32);
+        let [upper, lower] = rows_of(pair).map(|row| (top + row) as i32);
         let rows = i32x8::splat(simd, upper).combine(i32x8::splat(simd, lower));
-        let is_on_map = columns.simd_lt(frame.width() as i32) & rows.simd_lt(frame.height() as i32);
+        let is_open = columns.simd_lt(frame.width() as i32)
+            & rows.simd_lt(frame.height() as i32)
+            & ground.costs(simd, pair).simd_lt(f32::INFINITY);
         for price in prices.as_flattened_mut() {
-            *price = is_on_map.select(*price, i32x16::splat(simd, FULL));
+            *price = is_open.select(*price, i32x16::splat(simd, FULL));
         }
     }
 }
