@@ -4,7 +4,7 @@ use std::fmt;
 
 use defilade_grid::{Cell, Class, Grid, Revision, Terrain, Topology};
 
-use crate::jump_table::{Floor, JumpTable};
+use crate::jump_table::{Footing, JumpTable};
 use crate::landmarks::Landmarks;
 use crate::mover_table::MoverTable;
 use crate::stale::has_moved_on;
@@ -50,7 +50,7 @@ impl<T: Topology> Atlas<T> {
         Self {
             components: Components::new(terrain, class),
             seen: terrain.revision(),
-            jump_table: Floor::of_point(terrain, class).map(|floor| JumpTable::new(&floor)),
+            jump_table: Footing::of_point(terrain, class).map(|footing| JumpTable::new(&footing)),
             landmarks: None,
             movers: Vec::new(),
         }
@@ -84,7 +84,8 @@ impl<T: Topology> Atlas<T> {
             !mover.is_point() && mover.class() == self.class() && self.survey(mover).is_none();
         if let Some(grid) = terrain.topology().as_grid().filter(|_| is_new) {
             let steps = MoverTable::whole(terrain, grid, mover)?;
-            let jump_table = Floor::of_mover(terrain, &steps).map(|floor| JumpTable::new(&floor));
+            let jump_table =
+                Footing::of_mover(terrain, &steps).map(|footing| JumpTable::new(&footing));
             self.movers.push(Survey { steps, jump_table });
         }
         Ok(())
@@ -123,10 +124,10 @@ impl<T: Topology> Atlas<T> {
         let edited = edits.filter(|edit| edit.movement).map(|edit| edit.cell);
         self.components.update(terrain);
         if edited.clone().next().is_some() {
-            if let Some((table, floor)) =
-                self.jump_table.as_mut().zip(Floor::of_point(terrain, class))
+            if let Some((table, footing)) =
+                self.jump_table.as_mut().zip(Footing::of_point(terrain, class))
             {
-                table.update(&floor, edited.clone());
+                table.update(&footing, edited.clone());
             }
             self.movers.iter_mut().for_each(|survey| survey.update(terrain, edited.clone()));
             if let Some(landmarks) = &mut self.landmarks {
@@ -188,11 +189,11 @@ impl Survey {
         let Some(grid) = terrain.topology().as_grid() else { return };
         // Only a closure can give the cost out of range that would make this fail.
         let changed = self.steps.refill(terrain, grid, edited).unwrap_or_default();
-        if let Some((table, floor)) =
-            self.jump_table.as_mut().zip(Floor::of_mover(terrain, &self.steps))
+        if let Some((table, footing)) =
+            self.jump_table.as_mut().zip(Footing::of_mover(terrain, &self.steps))
         {
             // Which steps a cell lacks depends on where the mover can stand round it.
-            table.update(&floor, changed.iter().flat_map(|&cell| neighborhood(grid, cell)));
+            table.update(&footing, changed.iter().flat_map(|&cell| neighborhood(grid, cell)));
         }
     }
 }

@@ -15,18 +15,18 @@
 //!
 //! A cell is *irregular* if it or a neighbour has another cost than most, a toll, a portal or a
 //! thin wall, or if it has a step over a seam. Every jump stops on entering one, and the search goes
-//! on from it move by move. For a body, so is a cell with a step round it that the body cannot
-//! take, though it can stand at both ends.
+//! on from it move by move. A body may be unable to step between two cells that it can stand in,
+//! and then the cells beside that step are irregular too.
 //!
 //! Invariant: each entry is a function of its own cell's mask, and of the mask and entries of the
 //! next cell in its direction. So an edit changes entries only behind it.
 
-mod floor;
+mod footing;
 
 use std::hint::select_unpredictable;
 
 use defilade_grid::{Cell, Corners, Grid, Kind, Topology};
-pub(crate) use floor::Floor;
+pub(crate) use footing::Footing;
 
 use crate::steps::{Steps, neighborhood};
 
@@ -86,8 +86,8 @@ impl JumpTable {
     }
 
     /// The tables of a map that [suits](Self::suits).
-    pub(crate) fn new<T: Topology>(floor: &Floor<'_, T>) -> Self {
-        let steps = Steps::new(floor.grid);
+    pub(crate) fn new<T: Topology>(footing: &Footing<'_, T>) -> Self {
+        let steps = Steps::new(footing.grid);
         let slots = steps.frame.slots();
         let mut table = Self {
             steps,
@@ -101,7 +101,7 @@ impl JumpTable {
             faces: 0,
             changed: Vec::new(),
         };
-        table.rebuild(floor);
+        table.rebuild(footing);
         table
     }
 
@@ -122,20 +122,23 @@ impl JumpTable {
     /// Catches up with edits to these cells.
     pub(crate) fn update<T: Topology>(
         &mut self,
-        floor: &Floor<'_, T>,
+        footing: &Footing<'_, T>,
         edited: impl Iterator<Item = Cell>,
     ) {
-        let (grid, usual_cost) = (floor.grid, floor.usual_cost());
+        let (grid, usual_cost) = (footing.grid, footing.usual_cost());
         self.cost_is_usual = usual_cost.is_some();
         if self.cost_is_usual && usual_cost != self.usual_cost {
-            return self.rebuild(floor);
+            return self.rebuild(footing);
         }
         let Some(usual_cost) = self.usual_cost else { return };
         self.changed.clear();
         for cell in edited.flat_map(|cell| neighborhood(grid, cell)) {
-            let is_irregular = floor.is_irregular(cell, usual_cost);
-            let mask =
-                if floor.is_open(cell) && !is_irregular { floor.masks[cell.index()] } else { 0 };
+            let is_irregular = footing.is_irregular(cell, usual_cost);
+            let mask = if footing.is_open(cell) && !is_irregular {
+                footing.masks[cell.index()]
+            } else {
+                0
+            };
             let was_irregular =
                 std::mem::replace(&mut self.is_irregular[cell.index()], is_irregular);
             self.irregular_cells =
@@ -151,13 +154,13 @@ impl JumpTable {
         }
     }
 
-    fn rebuild<T: Topology>(&mut self, floor: &Floor<'_, T>) {
-        self.usual_cost = floor.usual_cost();
+    fn rebuild<T: Topology>(&mut self, footing: &Footing<'_, T>) {
+        self.usual_cost = footing.usual_cost();
         self.cost_is_usual = self.usual_cost.is_some();
         let Some(usual_cost) = self.usual_cost else { return };
         self.is_irregular.fill(false);
-        floor.for_each_irregular(usual_cost, |cell| self.is_irregular[cell.index()] = true);
-        let cells = floor.costs.iter().zip(floor.masks).zip(&self.is_irregular);
+        footing.for_each_irregular(usual_cost, |cell| self.is_irregular[cell.index()] = true);
+        let cells = footing.costs.iter().zip(footing.masks).zip(&self.is_irregular);
         for (ours, ((cost, &mask), &is_irregular)) in self.masks.iter_mut().zip(cells) {
             *ours = if cost.is_finite() && !is_irregular { mask } else { 0 };
         }

@@ -23,7 +23,7 @@ mod trace;
 
 use astar::AStar;
 use block_astar::BlockAStar;
-use defilade_grid::{Cell, Terrain, Tile, Topology};
+use defilade_grid::{Cell, Tile, Topology};
 use finish::Finisher;
 use heuristic::{Heuristic, is_mostly_dangerous};
 use jps::JumpPointSearch;
@@ -115,14 +115,11 @@ impl Search {
                         && is_joined(it.components())
                 })
             });
-        // Portals and cheap ground make the heuristic inconsistent, and a search that stops short
-        // or goes on across edits has no fixed end to come back from.
-        let has_portals =
-            |terrain: &Terrain<_>| terrain.links(moves.mover.class()).portals().len() > 0;
-        self.is_two_sided = !moves.views.is_empty()
-            && !(options.partial || expects_edits)
-            && !(self.heuristic.has_cheap_ground() || moves.links.is_some_and(has_portals))
-            && self.targets.ends().nth(MOST_ENDS).is_none();
+        // A search that may stop short, or goes on across edits, has no fixed end to come back from.
+        let has_fixed_ends =
+            !options.partial && !expects_edits && self.targets.ends().nth(MOST_ENDS).is_none();
+        self.is_two_sided =
+            !moves.views.is_empty() && has_fixed_ends && self.heuristic.is_consistent(moves);
         if self.is_two_sided {
             self.heuristic_back.aim_back(&self.heuristic, start, landmarks);
         }

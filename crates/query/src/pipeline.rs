@@ -55,7 +55,7 @@ pub(crate) struct Scratch {
     pub(crate) values: Vec<Lanes>,
     /// For each nested recipe under way, the scores of the recipe that holds it.
     outer_scores: Vec<Vec<Lanes>>,
-    /// A layer's fixed-point values, while sources are taken out of them.
+    /// Fixed-point values that sources are taken out of: a copy of a layer's, or zeros.
     raw: Vec<[i32; LANES]>,
     covers: Vec<StripCover>,
     stencils: StencilCache,

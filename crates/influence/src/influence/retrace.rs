@@ -17,8 +17,9 @@ impl<T: Topology> Influence<T> {
         terrain: &Terrain<T>,
         tracer: &mut Tracer,
     ) -> Result<(), InfluenceError> {
-        // A guard that counts by place would have to be told of each footprint.
+        // A field that is wiped needs none of its retired stamps' footprints, so they can be reused.
         let has_spares = !self.guard.tracks_places() && self.will_start_afresh();
+        // A guard that counts by place would have to be told of each footprint.
         if !self.guard.tracks_places() {
             self.inherit_footprints(has_spares);
         }

@@ -29,8 +29,8 @@ mod sides;
 mod trace;
 
 use defilade_grid::{Cell, Frame, Grid, Kind, Topology};
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, i32x16};
 use frontier::{BOUND_FLOOR, Frontier, Node};
 pub(super) use ground::Ground8x8;
 use prices::Tariff;
@@ -128,13 +128,16 @@ impl BlockAStar {
             }),
             _ => dispatch!(level, simd => self.search::<_, true>(simd, problem, remaining, budget)),
         };
-        let best = self.best;
-        match best {
-            _ if !is_over => Outcome::Pending,
-            Some((end, _)) => Outcome::Found(end),
-            None if !self.is_cut_off(problem, remaining) => Outcome::TooDear,
-            None if allows_partial => self.nearest_to_a_goal(problem, remaining[0]),
-            None => Outcome::Exhausted,
+        if !is_over {
+            Outcome::Pending
+        } else if let Some((end, _)) = self.best {
+            Outcome::Found(end)
+        } else if !self.is_cut_off(problem, remaining) {
+            Outcome::TooDear
+        } else if allows_partial {
+            self.nearest_to_a_goal(problem, remaining[0])
+        } else {
+            Outcome::Exhausted
         }
     }
 
@@ -163,6 +166,7 @@ impl BlockAStar {
     ) -> bool {
         let remaining = workspace.g_scores.as_narrow();
         let tracer = Tracer { problem, tariff: &self.tariff, has_met_edits };
+        // The backward side's moves come out in the order of travel, and so are turned round.
         self.guide.sides().iter().rev().all(|&side| {
             legs.reverse();
             tracer.trace(side, remaining[side as usize], found, legs)
@@ -188,7 +192,7 @@ impl BlockAStar {
         remaining: &mut Remaining<'_>,
         budget: &mut usize,
     ) -> bool {
-        let mut prices = [[[fearless_simd::i32x16::splat(simd, FULL); 3]; 3]; _];
+        let mut prices = [[[i32x16::splat(simd, FULL); 3]; 3]; _];
         loop {
             let due = match self.due.take() {
                 Some(due) => Some(due),
@@ -214,10 +218,9 @@ impl BlockAStar {
     #[inline(always)]
     fn next(&mut self, remaining: &Remaining<'_>) -> Option<(Side, Node, usize)> {
         loop {
+            let (mut side, mut to_beat) = (Side::Forward, self.to_beat());
             let [forward, backward] = &mut self.frontiers;
-            let mut side = Side::Forward;
             let mut bounds = [forward.best_bound()?, 0];
-            let mut to_beat = self.best.map_or(BOUND_FLOOR, |(_, remaining)| remaining);
             if self.guide.is_two_sided() {
                 bounds[1] = backward.best_bound()?;
                 // The shorter front moves faster. This is Pohl's cardinality criterion.

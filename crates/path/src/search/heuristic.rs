@@ -11,8 +11,8 @@
 //!
 //! With [landmarks](crate::landmarks), the heuristic is the greater of this bound and theirs.
 //!
-//! It is admissible, and 0 wherever a route may end. It need not be consistent, because every
-//! method lets a cell improve after it was expanded.
+//! It is admissible, and 0 wherever a route may end. Only a search from both ends needs it to be
+//! consistent, because every method lets a cell improve after it was expanded.
 
 use std::f32::consts::SQRT_2;
 
@@ -191,9 +191,11 @@ impl Heuristic {
         self.goal_bounds = landmarks.map(|landmarks| landmarks.bounds([start].into_iter()));
     }
 
-    /// Whether some ground is cheaper than the [`rate`](Self::rate).
-    pub(super) fn has_cheap_ground(&self) -> bool {
-        self.saving > 0.0
+    /// Whether it falls along a move by no more than the move costs, and so does the one for the
+    /// [way back](Self::aim_back). Portals spoil that, as does ground that is cheaper than the rate.
+    pub(super) fn is_consistent<G: Ground>(&self, moves: &Moves<'_, G>) -> bool {
+        let portals = moves.links.map_or(0, |it| it.links(moves.mover.class()).portals().len());
+        portals == 0 && self.saving == 0.0
     }
 
     /// Takes the highest cost as the rate that few enough cells are cheaper than.

@@ -4,7 +4,7 @@
 //! way, and only the way to the winner is checked. No real distance is shorter, so if the recipe
 //! never prefers a greater distance, no cell's real score is higher. A winner that is really as near
 //! as was assumed therefore wins the real question too, ties included. Any other winner is thrown
-//! away, and the walk is made after all. The layers need not be read again for that.
+//! away, and the walk is made after all. The asker's own share is not worked out again for that.
 
 mod sum;
 
@@ -97,6 +97,7 @@ impl<'q, T: Topology> Query<'q, T> {
             Some((candidates.cell(index), score))
         };
 
+        // With nothing in the way of any cell, there is no need to check the way to the winner.
         let is_open = !has_walls && least == most && !terrain.has_thin_walls();
         // From dear ground hardly any way is as short as was assumed.
         let is_hopeful = least == most || terrain.costs(area.class)[start.index()] <= least;
@@ -140,7 +141,9 @@ impl<'q, T: Topology> Query<'q, T> {
         let (mut slots, mut count, stack) = (terms.iter_mut(), 0, self.stack);
         let mut list = |addend, weight| {
             count += 1;
-            slots.next().map(|slot| *slot = (addend, weight));
+            if let Some(slot) = slots.next() {
+                *slot = (addend, weight);
+            }
         };
         self.scratch.raw.clear();
         for step in steps {

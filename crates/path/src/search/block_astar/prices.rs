@@ -44,7 +44,8 @@ impl Tariff {
     /// Makes a straight step at `rate` cost `straight` units.
     pub(super) fn set(&mut self, grid: &Grid, straight: i32, rate: f32) {
         (self.units_per_cost, self.diagonal) = (straight as f32 / rate, grid.step_length(4));
-        if self.lattice.replace((grid.kind(), grid.first())) == self.lattice {
+        let lattice = Some((grid.kind(), grid.first()));
+        if std::mem::replace(&mut self.lattice, lattice) == lattice {
             return;
         }
         self.line_axis = grid.kind().stagger().map(|stagger| usize::from(stagger.is_pointy()));

@@ -34,7 +34,8 @@ pub(super) fn relax<S: Simd, const DIAGONALS: bool>(prices: &Prices<S>, pairs: &
             rows[pair] = across(best);
         }
         // No step inward can improve a cell now, so it is enough that this sweep changes nothing.
-        let (mut before, mut changes) = (across(turned_over(rows[0][1])), rows[0][1] ^ rows[0][1]);
+        let mut before = across(turned_over(rows[0][1]));
+        let mut changes = i32x16::splat(pairs[0].simd, 0);
         for (row, prices) in rows.iter_mut().zip(prices) {
             let best = step::<S, DIAGONALS>(sideways(row, &prices[SAME]), &before, &prices[INNER]);
             changes |= best ^ row[1];

@@ -11,7 +11,7 @@ use crate::steps::{Steps, bits, has_bit, is_on_seam, mask_among_walls, neighborh
 const MOST_COSTS: usize = 64;
 
 /// One mover's step table, on a map that can be jumped over.
-pub(crate) struct Floor<'a, T: Topology> {
+pub(crate) struct Footing<'a, T: Topology> {
     terrain: &'a Terrain<T>,
     class: Class,
     pub(super) grid: &'a Grid,
@@ -22,7 +22,7 @@ pub(crate) struct Floor<'a, T: Topology> {
     steps: Option<Steps>,
 }
 
-impl<'a, T: Topology> Floor<'a, T> {
+impl<'a, T: Topology> Footing<'a, T> {
     pub(crate) fn of_point(terrain: &'a Terrain<T>, class: Class) -> Option<Self> {
         let grid = terrain.topology().as_grid().filter(|grid| JumpTable::suits(grid))?;
         let (costs, masks) = (terrain.costs(class), terrain.step_masks(class));
@@ -40,8 +40,8 @@ impl<'a, T: Topology> Floor<'a, T> {
     /// The table must be whole.
     pub(crate) fn of_mover(terrain: &'a Terrain<T>, table: &'a MoverTable) -> Option<Self> {
         let MoverTable { costs, masks, link_bits, .. } = table;
-        let floor = Self::of_point(terrain, table.mover().class())?;
-        Some(Self { costs, masks, link_bits, steps: Some(Steps::new(floor.grid)), ..floor })
+        let footing = Self::of_point(terrain, table.mover().class())?;
+        Some(Self { costs, masks, link_bits, steps: Some(Steps::new(footing.grid)), ..footing })
     }
 
     /// The cost that seven in eight open cells have, if any.
