@@ -49,5 +49,5 @@ pub use request::Request;
 pub use route::Route;
 pub use router::{Progress, Router};
 #[doc(hidden)]
-pub use spare::{keeps_scratch_for, with_spare_router};
+pub use spare::with_spare_router;
 pub use turns::Turns;

@@ -21,11 +21,6 @@ pub struct MoverFlood {
 }
 
 impl MoverFlood {
-    /// The slots of the largest map that it has served.
-    pub fn slots(&self) -> usize {
-        self.left.len()
-    }
-
     /// Writes the starts, and each cell that the mover can reach from them for at most `budget` and
     /// stand at the centre of, with their walking distances. A negative or NaN budget holds no
     /// cell.

@@ -49,7 +49,7 @@ impl std::ops::AddAssign for Totals {
 
 impl<P: Copy> Route<P> {
     /// The cheapest route for a walker one cell wide. A [`Router`](crate::Router) has more options, and does not
-    /// allocate for each route. This call keeps one for each thread, on maps of up to about 2048² cells.
+    /// allocate for each route. This call keeps one for each thread, until the thread ends.
     ///
     /// A step costs `length × (cost of the cell entered + danger there)`, plus any toll. `danger`
     /// is a field, a view or a [`Mix`], read in place; where it is negative or NaN it counts as 0.
@@ -66,7 +66,7 @@ impl<P: Copy> Route<P> {
         to: P,
         danger: impl Into<Mix<'a>>,
     ) -> Result<Self, PathError> {
-        with_spare_router(ground.topology(), |router| {
+        with_spare_router::<G::Topology, _>(|router| {
             router.find(ground, &Request::new(from, to), danger).cloned()
         })
     }

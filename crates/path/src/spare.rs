@@ -7,20 +7,8 @@ use defilade_grid::Topology;
 
 use crate::Router;
 
-/// Scratch for a larger map is not kept. The system hands out so much memory without wiping it
-/// first, so it is cheap to make again.
-const MOST_SLOTS: usize = 2100 * 2100;
-
 thread_local! {
     static SPARE: Cell<Option<Box<dyn Any>>> = const { Cell::new(None) };
-}
-
-/// Whether an easy call keeps scratch for a map of so many slots for the next.
-///
-/// It is for Defilade's own crates, and may change in any release.
-#[doc(hidden)]
-pub fn keeps_scratch_for(slots: usize) -> bool {
-    slots <= MOST_SLOTS
 }
 
 /// Lends a router that is warm from the last such call on this thread, so that a short route does
@@ -28,17 +16,12 @@ pub fn keeps_scratch_for(slots: usize) -> bool {
 ///
 /// It is for Defilade's own crates, and may change in any release.
 #[doc(hidden)]
-pub fn with_spare_router<T: Topology, R>(
-    topology: &T,
-    find: impl FnOnce(&mut Router<T::Pos>) -> R,
-) -> R {
+pub fn with_spare_router<T: Topology, R>(find: impl FnOnce(&mut Router<T::Pos>) -> R) -> R {
     // It is taken out, so a closure that finds a route of its own gets another.
     let spare = SPARE.try_with(Cell::take).ok().flatten();
     let mut router: Box<Router<T::Pos>> =
         spare.and_then(|it| it.downcast().ok()).unwrap_or_default();
     let found = find(&mut router);
-    if keeps_scratch_for(topology.frame().slots()) {
-        _ = SPARE.try_with(|spare| spare.set(Some(router)));
-    }
+    _ = SPARE.try_with(|spare| spare.set(Some(router)));
     found
 }

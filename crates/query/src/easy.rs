@@ -12,7 +12,7 @@ thread_local! {
 }
 
 /// Asks a question on this thread's spare scorer. For a small area, making a new one would take
-/// about half as long again as the question does. One that has grown large is not kept.
+/// about half as long again as the question does. One that has served a large area is not kept.
 pub(crate) fn with_scorer<R>(ask: impl FnOnce(&mut Scorer) -> R) -> R {
     // It is taken out, so a filter that asks a question of its own gets another.
     let mut scorer = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();

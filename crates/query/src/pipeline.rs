@@ -28,7 +28,7 @@ mod walk;
 
 use defilade_grid::{Cell, Field, Footprint, Topology, same_map};
 use defilade_influence::{Share, Stack};
-use defilade_path::{Flood, MoverFlood, keeps_scratch_for};
+use defilade_path::{Flood, MoverFlood};
 use defilade_vision::Vision;
 use lazy_walk::UnhinderedCache;
 use shooters::StripCover;
@@ -77,12 +77,11 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    /// Whether it has served only small areas, and holds no table of a very large map.
+    /// Whether it has served only small areas. It may still hold a body's or a flanking
+    /// route's tables of the map, which would take far longer to make again than to use.
     pub(crate) fn is_small(&self) -> bool {
         const MOST_STRIPS: usize = 512;
         self.candidates.strips.capacity().max(self.footprint.strips().len()) <= MOST_STRIPS
-            && self.mover_flood.as_ref().is_none_or(|flood| keeps_scratch_for(flood.slots()))
-            && self.barred.as_ref().is_none_or(|field| keeps_scratch_for(field.frame().slots()))
     }
 }
 

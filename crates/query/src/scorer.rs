@@ -194,7 +194,7 @@ impl Scorer {
                 return Ok(None);
             }
             let request = Request::new(start, to).with_mover(body);
-            return with_spare_router(topology, |router| {
+            return with_spare_router::<T, _>(|router| {
                 let route = router.find(area.terrain, &request, Mix::new());
                 Ok(route.map_err(QueryError::Path)?.positions().get(1).copied())
             });

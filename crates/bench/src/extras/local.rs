@@ -98,15 +98,10 @@ impl LocalJob {
 }
 
 pub(super) fn measure(bench: &mut Bench) -> Result<Table> {
-    let headings =
-        "work | 256²> | the same places on 2048²> | on 4096²> | ratio> | all over 4096²>";
+    let headings = "work | 256²> | the same places on 4096²> | ratio> | all over 4096²>";
     let mut table = Table::new("Local work", headings);
-    let mut maps = [
-        LocalJob::new(256, 256)?,
-        LocalJob::new(2048, 256)?,
-        LocalJob::new(4096, 256)?,
-        LocalJob::new(4096, 4096)?,
-    ];
+    let mut maps =
+        [LocalJob::new(256, 256)?, LocalJob::new(4096, 256)?, LocalJob::new(4096, 4096)?];
     let works: [(&str, Work); 5] = [
         ("move one source and update", LocalJob::stamp),
         ("best cell within 8", LocalJob::query),
@@ -115,18 +110,10 @@ pub(super) fn measure(bench: &mut Bench) -> Result<Table> {
         ("easy call: flanking route", LocalJob::easy_flank),
     ];
     for (name, work) in works {
-        let [mut a, mut b, mut c, mut d] =
-            maps.each_mut().map(|map| timed(move || map.everywhere(work)));
-        let medians = bench.pace.medians([&mut a, &mut b, &mut c, &mut d])?;
-        let [small, middling, large, all_over] = medians.map(|all| all / PLACES as f64);
-        table.row(&[
-            &name,
-            &time(small),
-            &time(middling),
-            &time(large),
-            &times(large / small),
-            &time(all_over),
-        ]);
+        let [mut a, mut b, mut c] = maps.each_mut().map(|map| timed(move || map.everywhere(work)));
+        let medians = bench.pace.medians([&mut a, &mut b, &mut c])?;
+        let [small, large, all_over] = medians.map(|all| all / PLACES as f64);
+        table.row(&[&name, &time(small), &time(large), &times(large / small), &time(all_over)]);
     }
     Ok(table)
 }

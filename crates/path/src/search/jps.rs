@@ -14,7 +14,7 @@
 
 use std::ops::Range;
 
-use defilade_grid::{Cell, Corners, Grid, Kind, Topology};
+use defilade_grid::{Cell, Corners, Grid, Kind, Topology, Wrap};
 use defilade_simd::prefetch_one;
 
 use super::g_scores::UNREACHED;
@@ -326,7 +326,7 @@ impl<'a, const N: usize> Jumper<'a, N> {
     #[inline(never)]
     fn expand_irregular(&self, from: Entry, workspace: &mut Workspace) {
         let rate = self.problem.heuristic.rate();
-        self.problem.any.each_move(true, from.cell, &mut |step, _| {
+        let mut offer = |step: Step| {
             let mut price = if step.length > 1.0 { DIAGONAL } else { STRAIGHT };
             if (step.ground, step.toll) != (rate, 0.0) {
                 let cost =
@@ -339,7 +339,18 @@ impl<'a, const N: usize> Jumper<'a, N> {
                 workspace.g_scores.track(&[step.cell.index() as u32]);
                 workspace.open_list.push(g_score + self.estimate(step.cell), entry);
             }
-        });
+        };
+        // With no toll, portal or seam on the map, the step table says all.
+        let GridProblem { whole_table, has_links, grid, any, .. } = *self.problem;
+        let Some(table) = whole_table.filter(|_| !has_links && grid.wrap() == Wrap::None) else {
+            return any.each_move(true, from.cell, &mut |step, _| offer(step));
+        };
+        for direction in bits(table.masks[from.cell.index()]) {
+            let cell = Cell::from_index(self.moved(from.cell.index(), direction, 1));
+            let (length, ground) =
+                (self.table.steps.length(direction), self.problem.open_cost(cell));
+            offer(Step { cell, length, ground, toll: 0.0 });
+        }
     }
 
     /// Adds to `count` successors each cell that a cheapest route through `from` could turn at

@@ -26,7 +26,7 @@ pub fn flanking_route<T: Topology>(
     weapon: Sight,
     caution: f32,
 ) -> Result<Option<Route<T::Pos>>, QueryError> {
-    with_scratch(area, |scorer, router| {
+    with_scratch::<T, _>(|scorer, router| {
         Ok(scorer.flanking_route(router, stack, area, threat, target, weapon, caution)?.cloned())
     })
 }
@@ -52,18 +52,15 @@ pub fn flanking_route_facing<T: Topology>(
     weapon: Sight,
     caution: f32,
 ) -> Result<Option<Route<T::Pos>>, QueryError> {
-    with_scratch(area, |scorer, router| {
+    with_scratch::<T, _>(|scorer, router| {
         Ok(scorer
             .flanking_route_facing(router, stack, area, threat, target, view, weapon, caution)?
             .cloned())
     })
 }
 
-fn with_scratch<T: Topology, R>(
-    area: &Area<'_, T>,
-    ask: impl FnOnce(&mut Scorer, &mut Router<T::Pos>) -> R,
-) -> R {
-    with_scorer(|scorer| with_spare_router(area.terrain.topology(), |router| ask(scorer, router)))
+fn with_scratch<T: Topology, R>(ask: impl FnOnce(&mut Scorer, &mut Router<T::Pos>) -> R) -> R {
+    with_scorer(|scorer| with_spare_router::<T, _>(|router| ask(scorer, router)))
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are the functions' own, and the scratch")]
