@@ -49,6 +49,13 @@ pub(crate) const fn rows_of(pair: usize) -> [usize; 2] {
     [PAIRS - 1 - pair, PAIRS + pair]
 }
 
+/// Does one stage of the work on a block. An unoptimised build gives every inlined vector its own
+/// place on the stack, which comes to megabytes. So there each stage is a call of its own.
+#[inline(always)]
+pub(crate) fn stage<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
+    if cfg!(debug_assertions) { simd.vectorize(work) } else { work() }
+}
+
 /// How many blocks there are across and down.
 #[inline(always)]
 pub(crate) fn counts(frame: Frame) -> [usize; 2] {

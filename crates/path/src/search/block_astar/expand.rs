@@ -7,7 +7,7 @@ use super::frontier::BOUND_FLOOR;
 use super::prices::{Prices, bar_walls, rates};
 use super::relax::relax;
 use super::{BlockAStar, FULL, Ground8x8, Remaining, Side};
-use crate::block::{Block, Pairs, SIZE, blocks_of, border, cells_where, greatest_by_side};
+use crate::block::{Block, Pairs, SIZE, blocks_of, border, cells_where, greatest_by_side, stage};
 use crate::search::problem::GridProblem;
 use crate::steps::is_on_seam;
 
@@ -32,12 +32,24 @@ impl BlockAStar {
             Some(table) => Ground8x8::read(table, &block),
             None => problem.any.read_block(grid, &block),
         };
-        let rates = rates(simd, &block, &ground, (problem.views, problem.ceiling));
-        self.tariff.write_prices((&block, side), &ground.masks(simd), &rates, prices);
+        let rates = stage(
+            simd,
+            #[inline(always)]
+            || rates(simd, &block, &ground, (problem.views, problem.ceiling)),
+        );
+        stage(
+            simd,
+            #[inline(always)]
+            || self.tariff.write_prices((&block, side), &ground.masks(simd), &rates, prices),
+        );
         bar_walls(&block, grid.frame(), &ground, prices);
 
         let mut improved = before;
-        relax::<S, DIAGONALS>(prices, &mut improved);
+        stage(
+            simd,
+            #[inline(always)]
+            || relax::<S, DIAGONALS>(prices, &mut improved),
+        );
         block.store(&improved, remaining[side as usize]);
         for (now, before) in improved.iter_mut().zip(before) {
             *now &= now.simd_gt(before).to_vector();
@@ -54,7 +66,11 @@ impl BlockAStar {
         }
 
         // Each block round this one is queued by the best bound among the cells that the two share.
-        let bounds = self.guide.bounds(problem, side, &block, border(&improved));
+        let bounds = stage(
+            simd,
+            #[inline(always)]
+            || self.guide.bounds(problem, side, &block, border(&improved)),
+        );
         let ([x, y], frontier) = (at, &mut self.frontiers[side as usize]);
         let (left, up) = (x.wrapping_sub(1), y.wrapping_sub(1));
         // With no diagonals, the blocks at the sides hold every step out of a corner.

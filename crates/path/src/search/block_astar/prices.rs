@@ -5,7 +5,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x8, i32x16};
 
 use super::{FULL, Ground8x8, Side};
-use crate::block::{BORDER_COLUMNS, Block, PAIRS, Pairs, SIZE, across, rows_of, turned_over};
+use crate::block::{
+    BORDER_COLUMNS, Block, PAIRS, Pairs, SIZE, across, rows_of, stage, turned_over,
+};
 use crate::moves::Step;
 
 /// Which pair of rows a step comes from: the one that it ends in, or the next towards the block's
@@ -109,9 +111,11 @@ fn write<S: Simd, const BACKWARD: bool>(
     // The compiler must see each step's numbers as constants, or it will not unroll this.
     macro_rules! steps {
         ($($pair:literal $from:ident),*) => {$(
-            steps!($pair, $from, 0);
-            steps!($pair, $from, 1);
-            steps!($pair, $from, 2);
+            stage(masks[0].simd, #[inline(always)] || {
+                steps!($pair, $from, 0);
+                steps!($pair, $from, 1);
+                steps!($pair, $from, 2);
+            });
         )*};
         ($pair:literal, $from:ident, $column:literal) => {
             if $from != SAME || $column != 1 {

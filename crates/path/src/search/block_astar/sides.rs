@@ -4,8 +4,6 @@
 //! *average potential*: half of the estimate to the goal less the estimate to the start, added on
 //! the way forward and subtracted on the way back. A route through two cells then costs at least
 //! the sum of their keys, so the search is over when the two least keys add up to the best route.
-//! See Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory",
-//! MSR-TR-2004-24, who take it from Ikeda and others.
 //!
 //! That needs heuristics which are consistent: along a move, they fall by no more than it costs.
 
