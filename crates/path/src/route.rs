@@ -48,8 +48,8 @@ impl std::ops::AddAssign for Totals {
 }
 
 impl<P: Copy> Route<P> {
-    /// The cheapest route for a walker one cell wide. A [`Router`](crate::Router) has more options, and does not
-    /// allocate for each route. This call keeps one for each thread, until the thread ends.
+    /// The cheapest route for a walker one cell wide. A [`Router`](crate::Router) has more options,
+    /// and does not allocate for each route. This call keeps one for each thread, until that ends.
     ///
     /// A step costs `length × (cost of the cell entered + danger there)`, plus any toll. `danger`
     /// is a field, a view or a [`Mix`], read in place; where it is negative or NaN it counts as 0.

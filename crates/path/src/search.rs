@@ -116,10 +116,11 @@ impl Search {
                 })
             });
         // A search that may stop short, or goes on across edits, has no fixed end to come back from.
-        let has_fixed_ends =
-            !options.partial && !expects_edits && self.targets.ends().nth(MOST_ENDS).is_none();
-        self.is_two_sided =
-            !moves.views.is_empty() && has_fixed_ends && self.heuristic.is_consistent(moves);
+        let has_fixed_ends = !options.partial && !expects_edits;
+        self.is_two_sided = !moves.views.is_empty()
+            && has_fixed_ends
+            && self.heuristic.is_consistent(moves)
+            && self.targets.ends().nth(MOST_ENDS).is_none();
         if self.is_two_sided {
             self.heuristic_back.aim_back(&self.heuristic, start, landmarks);
         }
