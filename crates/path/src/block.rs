@@ -13,6 +13,8 @@
 //! A cell's neighbours are then in the same lane or the next, of the same vector or the next. Only
 //! the inner pair has to be turned over to meet its own other half.
 
+use std::ops::Range;
+
 use defilade_grid::{Cell, Frame};
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, i32x16};
@@ -76,10 +78,10 @@ pub(crate) fn blocks_of([x, y]: [usize; 2]) -> [[usize; 2]; 4] {
 pub(crate) struct Block {
     /// The column and row of its top left cell.
     pub(crate) corner: [usize; 2],
-    /// Its place among the map's blocks, in reading order.
-    pub(crate) number: usize,
     /// The slot that each row starts at. Rows below the map are read from the padding.
     pub(crate) starts: [usize; SIZE],
+    /// No row starts after this slot.
+    last_start: u32,
 }
 
 impl Block {
@@ -93,7 +95,34 @@ impl Block {
         for (row, start) in starts.iter_mut().enumerate() {
             *start = (first.index() + row * frame.stride()).min(padding.index());
         }
-        Self { corner, number: y * counts(frame)[0] + x, starts }
+        Self { corner, starts, last_start: padding.index() as u32 }
+    }
+
+    /// Its place among the map's blocks, in reading order.
+    #[inline(always)]
+    pub(crate) fn number(&self, frame: Frame) -> usize {
+        self.corner[1] / PITCH * counts(frame)[0] + self.corner[0] / PITCH
+    }
+
+    /// The slots of a row, and those of a field that hold all rows. The compiler can tell that the
+    /// first lie within the second, so one bounds check serves a whole block.
+    #[inline(always)]
+    fn ranges(&self, row: usize) -> [Range<usize>; 2] {
+        let last = self.last_start as usize;
+        let start = self.starts[row].min(last);
+        [start..start + SIZE, 0..last + SIZE]
+    }
+
+    #[inline(always)]
+    fn row<'a, V>(&self, field: &'a [V], row: usize) -> &'a [V] {
+        let [row, all] = self.ranges(row);
+        &field[all][row]
+    }
+
+    #[inline(always)]
+    pub(crate) fn row_mut<'a, V>(&self, field: &'a mut [V], row: usize) -> &'a mut [V] {
+        let [row, all] = self.ranges(row);
+        &mut field[all][row]
     }
 
     #[inline(always)]
@@ -105,8 +134,8 @@ impl Block {
     #[inline(always)]
     pub(crate) fn rows<'a, V>(&self, field: &'a [V]) -> [&'a [V]; SIZE] {
         let mut rows = [field; SIZE];
-        for (row, &start) in rows.iter_mut().zip(&self.starts) {
-            *row = &field[start..][..SIZE];
+        for (number, row) in rows.iter_mut().enumerate() {
+            *row = self.row(field, number);
         }
         rows
     }
@@ -126,8 +155,8 @@ impl Block {
     pub(crate) fn store<S: Simd>(&self, pairs: &Pairs<S>, field: &mut [i32]) {
         for (pair, values) in pairs.iter().enumerate() {
             let ([upper, lower], halves) = (rows_of(pair), values.split());
-            halves.0.store_slice(&mut field[self.starts[upper]..][..SIZE]);
-            halves.1.store_slice(&mut field[self.starts[lower]..][..SIZE]);
+            halves.0.store_slice(self.row_mut(field, upper));
+            halves.1.store_slice(self.row_mut(field, lower));
         }
     }
 

@@ -28,10 +28,12 @@ mod relax;
 mod sides;
 mod trace;
 
+use std::hint::select_unpredictable;
+
 use defilade_grid::{Cell, Frame, Grid, Kind, Topology};
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, i32x16};
-use frontier::{BOUND_FLOOR, Frontier, Node};
+use frontier::{Frontier, Node};
 pub(super) use ground::Ground8x8;
 use prices::Tariff;
 use sides::{Guide, Side};
@@ -105,8 +107,7 @@ impl BlockAStar {
         (self.frame, self.start, self.due, self.best) = (Some(frame), Some(start), None, None);
         workspace.g_scores.reset(frame.slots());
         for &side in self.guide.sides() {
-            // Half a step. In wider buckets, more blocks are relaxed too early and then again.
-            self.frontiers[side as usize].begin(frame, SCALES[scale] / 2);
+            self.frontiers[side as usize].begin(frame);
         }
     }
 
@@ -196,7 +197,7 @@ impl BlockAStar {
         loop {
             let due = match self.due.take() {
                 Some(due) => Some(due),
-                None => self.next(remaining),
+                None => self.next(simd, remaining),
             };
             let Some((side, node, owed)) = due else { return true };
             if owed > *budget {
@@ -216,23 +217,22 @@ impl BlockAStar {
     /// Takes the next node that could lead to a better route, with the expansions that it counts
     /// as.
     #[inline(always)]
-    fn next(&mut self, remaining: &Remaining<'_>) -> Option<(Side, Node, usize)> {
+    fn next<S: Simd>(&mut self, simd: S, remaining: &Remaining<'_>) -> Option<(Side, Node, usize)> {
         loop {
             let (mut side, mut to_beat) = (Side::Forward, self.to_beat());
-            let [forward, backward] = &mut self.frontiers;
-            let mut bounds = [forward.best_bound()?, 0];
+            let [forward, backward] = &self.frontiers;
+            let mut bound = forward.best_bound();
             if self.guide.is_two_sided() {
-                bounds[1] = backward.best_bound()?;
+                let back = backward.best_bound();
                 // The shorter front moves faster. This is Pohl's cardinality criterion.
-                if backward.open_blocks < forward.open_blocks {
-                    side = Side::Backward;
-                }
-                to_beat = self.guide.bound_to_beat(to_beat, bounds[side.other() as usize]);
+                side = select_unpredictable(backward.len() < forward.len(), Side::Backward, side);
+                to_beat = self.guide.bound_to_beat(to_beat, back);
+                bound = if back > 0 { bound } else { 0 };
             }
-            if bounds[side as usize] <= to_beat {
+            if bound <= to_beat.max(0) {
                 return None;
             }
-            match self.frontiers[side as usize].pop(remaining[side as usize], to_beat) {
+            match self.frontiers[side as usize].pop(simd, remaining[side as usize]) {
                 Some(node @ Node::Block(_)) => return Some((side, node, EXPANSIONS)),
                 Some(node) => return Some((side, node, 1)),
                 None => {}
@@ -242,19 +242,19 @@ impl BlockAStar {
 
     #[inline(always)]
     fn to_beat(&self) -> i32 {
-        self.best.map_or(BOUND_FLOOR, |(_, remaining)| remaining)
+        self.best.map_or(0, |(_, remaining)| remaining)
     }
 
     /// Whether a search that found no route has shown that there is none, at any cost.
-    fn is_cut_off(&mut self, problem: &GridProblem<'_>, remaining: &Remaining<'_>) -> bool {
+    fn is_cut_off(&self, problem: &GridProblem<'_>, remaining: &Remaining<'_>) -> bool {
         let (grid, count) = (problem.grid, problem.grid.direction_count());
         self.guide.sides().iter().any(|&side| {
             let (frontier, remaining) =
-                (&mut self.frontiers[side as usize], &*remaining[side as usize]);
+                (&self.frontiers[side as usize], &*remaining[side as usize]);
             let is_unreached = |cell: &Cell| remaining[cell.index()] == 0;
             // A move may have been left out for want of remaining cost.
             let has_run_short = |cell: Cell| {
-                let mut is_short = remaining[cell.index()] <= MOST_ESTIMATE + BOUND_FLOOR;
+                let mut is_short = remaining[cell.index()] <= MOST_ESTIMATE;
                 if grid.step_targets(cell)[..count].iter().any(is_unreached)
                     || problem.any.is_linked(cell)
                 {
@@ -264,8 +264,7 @@ impl BlockAStar {
                 }
                 is_short
             };
-            frontier.best_bound().is_none()
-                && !frontier.reached(grid.frame(), remaining).any(has_run_short)
+            frontier.len() == 0 && !frontier.reached(grid.frame(), remaining).any(has_run_short)
         })
     }
 

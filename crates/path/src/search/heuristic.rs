@@ -31,6 +31,8 @@ const MOST_PORTAL_BOXES: usize = 8;
 const MOST_CHAINED_PORTALS: usize = 64;
 /// Cheap cells may save at most this share of the distance to be covered.
 const MOST_SAVED: f64 = 0.25;
+/// How far it is taken to be round an axis that does not wrap.
+const NO_PERIOD: i32 = 1 << 20;
 
 /// A box to aim at, in the coordinates of [`Metric::place`].
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +78,7 @@ impl Metric {
         let shifted_axis = stagger.map(|stagger| usize::from(!stagger.is_pointy()));
         let period = |axis: usize, units| {
             let side = [grid.width(), grid.height()][axis] as i32;
-            if grid.wrap().axes()[axis] { side * units } else { 1 << 20 }
+            if grid.wrap().axes()[axis] { side * units } else { NO_PERIOD }
         };
         Self {
             frame: grid.frame(),
@@ -88,6 +90,14 @@ impl Metric {
             },
             diagonal: if grid.kind() == Kind::Square4 { 2.0 } else { grid.step_length(4).into() },
         }
+    }
+
+    /// Whether the cells are squares with no seam, and no two are more than so many straight steps
+    /// apart.
+    pub(super) fn is_plain_within(&self, steps: i32) -> bool {
+        self.shifted_axis.is_none()
+            && self.periods == [NO_PERIOD; 2]
+            && self.frame.width() + self.frame.height() <= steps as usize
     }
 
     /// The column and row of a square. Hexes are counted in half cells along their shifted lines,
@@ -311,7 +321,7 @@ impl Heuristic {
 
     /// Whether a route could be cheaper than the open way to a goal at the rate, within the frame.
     pub(super) fn has_shortcuts(&self) -> bool {
-        let wraps = self.metric.is_some_and(|metric| metric.periods != [1 << 20; 2]);
+        let wraps = self.metric.is_some_and(|metric| metric.periods != [NO_PERIOD; 2]);
         self.has_portals || self.saving > 0.0 || wraps
     }
 

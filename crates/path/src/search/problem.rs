@@ -101,6 +101,13 @@ impl<'a> GridProblem<'a> {
         })
     }
 
+    /// The landmarks' labels on a block's border, if the heuristic uses any.
+    #[inline(always)]
+    pub(super) fn labels_round(&self, block: &Block) -> Option<&'a BorderLabels> {
+        (!self.border_labels.is_empty())
+            .then(|| &self.border_labels[block.number(self.grid.frame())])
+    }
+
     /// What the mover pays to enter a cell: infinite if it cannot stand there.
     #[inline(always)]
     pub(super) fn cost(&self, cell: Cell) -> f32 {
@@ -133,7 +140,7 @@ pub(super) trait AnyProblem {
     fn is_linked(&self, cell: Cell) -> bool;
     fn cost(&self, cell: Cell) -> f32;
     fn step_mask(&self, grid: &Grid, cell: Cell) -> u8;
-    fn read_block(&self, grid: &Grid, block: &Block) -> Ground8x8;
+    fn read_block(&self, grid: &Grid, at: [usize; 2]) -> Ground8x8;
 }
 
 impl<G: Ground> AnyProblem for Problem<'_, '_, G> {
@@ -161,7 +168,8 @@ impl<G: Ground> AnyProblem for Problem<'_, '_, G> {
         self.moves.step_mask(grid, cell)
     }
 
-    fn read_block(&self, grid: &Grid, block: &Block) -> Ground8x8 {
+    fn read_block(&self, grid: &Grid, at: [usize; 2]) -> Ground8x8 {
+        let block = &Block::new(grid.frame(), at);
         let (corner, size) = (block.corner, [grid.width(), grid.height()]);
         let far_corner = [0, 1].map(|axis| (corner[axis] + SIZE).min(size[axis] as usize) - 1);
         let read = |table: StepTable<'_>| Ground8x8::read(table, block);

@@ -13,11 +13,13 @@
 //!                 g            . - - - g
 //! ```
 
+use std::iter::repeat_n;
+
 use defilade_grid::{Cell, Grid, Kind, Topology, Wrap};
 
 use super::trace::Leg;
 use crate::Ground;
-use crate::moves::Moves;
+use crate::moves::{Moves, Step};
 use crate::steps::{axial_directions, to_axial};
 
 /// How far two rates may differ, as a share, and still be taken for the same.
@@ -51,7 +53,12 @@ impl<G: Ground> Straightener<'_, '_, G> {
     /// many bends those have.
     #[inline]
     fn first_stretch(&self, from: Cell, legs: &[Leg]) -> (usize, usize) {
-        let axial = |cell| to_axial(self.grid, self.grid.position(cell));
+        // On plain squares, each direction adds its own number to a cell's index.
+        let is_regular = self.is_regular();
+        let axial = |cell: Cell| match is_regular {
+            true => [cell.index() as i32, 0],
+            false => to_axial(self.grid, self.grid.position(cell)),
+        };
         let (first_rate, mut length) = (rate(&legs[0]), 0.0);
         let (mut at, mut heading, mut bends) = (axial(from), None, 0);
         for (count, leg) in legs.iter().enumerate() {
@@ -106,45 +113,72 @@ impl<G: Ground> Straightener<'_, '_, G> {
         })
     }
 
-    /// A quick test that rules most doglegs out before they are priced. `false` proves nothing.
-    fn meets_wall(&self, from: Cell, parts: [(usize, i32); 2]) -> bool {
-        let is_regular = self.grid.kind().stagger().is_none() && self.grid.wrap() == Wrap::None;
-        let Some(table) = self.moves.whole_table().filter(|_| is_regular) else { return false };
-        let mut index = from.index();
-        parts.into_iter().any(|(direction, count)| {
+    /// Whether the cells are squares with no seam.
+    #[inline]
+    fn is_regular(&self) -> bool {
+        self.grid.kind().stagger().is_none() && self.grid.wrap() == Wrap::None
+    }
+
+    /// The steps of a dogleg on a [regular](Self::is_regular) grid: the slots that each leaves and
+    /// enters, and its direction.
+    #[inline]
+    fn slots(
+        &self,
+        from: Cell,
+        [(one, turn), (other, rest)]: [(usize, i32); 2],
+    ) -> impl Iterator<Item = ([usize; 2], usize)> + Clone + use<G> {
+        let [before, after] = [one, other].map(|direction| {
             let [x, y] = axial_directions(self.grid)[direction].map(|by| by as isize);
-            let offset = y * self.grid.frame().stride() as isize + x;
-            (0..count).any(|_| {
-                let mask = table.masks[index];
-                index = index.wrapping_add_signed(offset);
-                mask >> direction & 1 == 0
-            })
+            (direction, y * self.grid.frame().stride() as isize + x)
+        });
+        (0..turn + rest).scan(from.index(), move |slot, number| {
+            let (direction, offset) = if number < turn { before } else { after };
+            let from = std::mem::replace(slot, slot.wrapping_add_signed(offset));
+            Some(([from, *slot], direction))
         })
     }
 
     /// Puts a dogleg in the place of `legs` if it is legal and no dearer, and tells whether it did.
     fn try_dogleg(&mut self, mut from: Cell, parts: [(usize, i32); 2], legs: &mut [Leg]) -> bool {
-        if self.meets_wall(from, parts) {
+        let (moves, grid) = (self.moves, self.grid);
+        if (parts[0].1 + parts[1].1) as usize != legs.len() {
             return false;
         }
+        let Some(table) =
+            moves.whole_table().filter(|_| self.is_regular() && moves.links.is_none())
+        else {
+            let directions =
+                parts.into_iter().flat_map(|(way, count)| repeat_n(way, count as usize));
+            let steps =
+                directions.map(|way| moves.step(grid, from, way).inspect(|it| from = it.cell));
+            return self.try_steps(steps, legs);
+        };
+        // Walls rule most doglegs out, and are quicker to look for than danger.
+        let slots = self.slots(from, parts);
+        let step = |([_, to], direction): ([usize; 2], usize)| {
+            let ground = table.one_cost.unwrap_or_else(|| table.costs[to]);
+            let (cell, length) = (Cell::from_index(to), grid.step_length(direction));
+            Some(Step { cell, length, ground, toll: 0.0 })
+        };
+        slots.clone().all(|([from, _], direction)| table.masks[from] >> direction & 1 == 1)
+            && self.try_steps(slots.map(step), legs)
+    }
+
+    /// The same for as many steps as there are legs. `None` stands for one that is not legal.
+    #[inline]
+    fn try_steps(&mut self, steps: impl Iterator<Item = Option<Step>>, legs: &mut [Leg]) -> bool {
         let most = rate(&legs[0]) * (1.0 + ROUNDING);
         self.scratch.clear();
-        for (direction, count) in parts {
-            for _ in 0..count {
-                let Some(step) = self.moves.step(self.grid, from, direction) else { return false };
-                let danger = self.moves.danger(step.cell);
-                let leg = Leg::new(step.cell, step, danger);
-                if danger > self.ceiling || leg.totals.cost() > most * leg.totals.length {
-                    return false;
-                }
-                self.scratch.push(leg);
-                from = step.cell;
+        for step in steps {
+            let Some(step) = step else { return false };
+            let danger = self.moves.danger(step.cell);
+            let leg = Leg::new(step.cell, step, danger);
+            if danger > self.ceiling || leg.totals.cost() > most * leg.totals.length {
+                return false;
             }
+            self.scratch.push(leg);
         }
-        let fits = self.scratch.len() == legs.len();
-        if fits {
-            legs.copy_from_slice(self.scratch);
-        }
-        fits
+        legs.copy_from_slice(self.scratch);
+        true
     }
 }

@@ -15,6 +15,8 @@ use crate::search::heuristic::{Aim, Heuristic, Metric};
 pub(super) struct Estimator {
     metric: Option<Metric>,
     aims: Vec<Aim>,
+    /// The column and row of the only aim, if that is one square, with no bias, seam or cut-off.
+    plain_aim: Option<[i32; 2]>,
     /// What is paid for a straight step, and beyond that for a diagonal one.
     straight: i32,
     surcharge: i32,
@@ -34,6 +36,12 @@ impl Estimator {
         [self.straight, self.surcharge] = heuristic.step_prices().map(|price| price as i32);
         self.most_steps = (MOST_ESTIMATE / self.straight - 1).min(1 << 16);
         (self.metric, self.landmarks) = (heuristic.metric().copied(), heuristic.goal_bounds());
+        self.plain_aim = match (&self.aims[..], self.metric) {
+            ([aim], Some(metric)) if metric.is_plain_within(self.most_steps) => {
+                (aim.low == aim.high && aim.bias == 0).then_some(aim.low)
+            }
+            _ => None,
+        };
         let units = self.landmarks.map_or(0, |bounds| bounds.units_per_label.min(most) as i32);
         self.label_scale = [MOST_ESTIMATE / units.max(1), units];
     }
@@ -60,6 +68,15 @@ impl Estimator {
     #[inline(always)]
     pub(super) fn of_border<S: Simd>(&self, simd: S, block: &Block) -> Border<S> {
         let mut estimates = [i32x16::splat(simd, MOST_ESTIMATE); 2];
+        if let Some([column, row]) = self.plain_aim {
+            let [left, top] = [block.corner[0] as i32 - column, block.corner[1] as i32 - row];
+            for (half, estimates) in estimates.iter_mut().enumerate() {
+                let x = (i32x16::simd_from(simd, BORDER_COLUMNS[half]) + left).abs();
+                let y = (i32x16::simd_from(simd, BORDER_ROWS[half]) + top).abs();
+                *estimates = x.max(y) * self.straight + x.min(y) * self.surcharge;
+            }
+            return estimates;
+        }
         let Some(metric) = &self.metric else { return estimates };
         for (half, estimates) in estimates.iter_mut().enumerate() {
             let columns = i32x16::simd_from(simd, BORDER_COLUMNS[half]) + block.corner[0] as i32;

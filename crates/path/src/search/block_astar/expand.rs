@@ -3,8 +3,7 @@
 use defilade_grid::{Cell, Grid, Topology, Wrap};
 use fearless_simd::prelude::*;
 
-use super::frontier::BOUND_FLOOR;
-use super::prices::{Prices, bar_walls, rates};
+use super::prices::{Prices, bar_walls, sums};
 use super::relax::relax;
 use super::{BlockAStar, FULL, Ground8x8, Remaining, Side};
 use crate::block::{Block, Pairs, SIZE, blocks_of, border, cells_where, greatest_by_side, stage};
@@ -19,28 +18,28 @@ impl BlockAStar {
         problem: &GridProblem<'_>,
         remaining: &mut Remaining<'_>,
         side: Side,
-        at: [usize; 2],
+        at: [u16; 2],
         prices: &mut Prices<S>,
     ) {
         let (simd, grid) = (prices[0][0][0].simd, problem.grid);
-        let block = Block::new(grid.frame(), at);
+        let block = Block::new(grid.frame(), at.map(usize::from));
         let before = block.load(simd, remaining[side as usize]);
-        if let Some(labels) = problem.border_labels.get(block.number) {
+        if let Some(labels) = problem.labels_round(&block) {
             defilade_simd::prefetch(&labels.0);
         }
         let ground = match problem.whole_table {
             Some(table) => Ground8x8::read(table, &block),
-            None => problem.any.read_block(grid, &block),
+            None => problem.any.read_block(grid, at.map(usize::from)),
         };
-        let rates = stage(
+        let sums = stage(
             simd,
             #[inline(always)]
-            || rates(simd, &block, &ground, (problem.views, problem.ceiling)),
+            || sums(simd, &block, problem.views),
         );
         stage(
             simd,
             #[inline(always)]
-            || self.tariff.write_prices((&block, side), &ground.masks(simd), &rates, prices),
+            || self.tariff.write_prices((&block, side), &ground, (&sums, problem.ceiling), prices),
         );
         bar_walls(&block, grid.frame(), &ground, prices);
 
@@ -71,20 +70,11 @@ impl BlockAStar {
             #[inline(always)]
             || self.guide.bounds(problem, side, &block, border(&improved)),
         );
-        let ([x, y], frontier) = (at, &mut self.frontiers[side as usize]);
-        let (left, up) = (x.wrapping_sub(1), y.wrapping_sub(1));
+        let ([top, bottom, left, right], rows) = (greatest_by_side(bounds), bounds[0]);
         // With no diagonals, the blocks at the sides hold every step out of a corner.
-        if DIAGONALS {
-            frontier.push_block([left, up], bounds[0][0]);
-            frontier.push_block([x + 1, up], bounds[0][SIZE - 1]);
-            frontier.push_block([left, y + 1], bounds[0][SIZE]);
-            frontier.push_block([x + 1, y + 1], bounds[0][2 * SIZE - 1]);
-        }
-        let by_side = greatest_by_side(bounds);
-        frontier.push_block([left, y], by_side[2]);
-        frontier.push_block([x + 1, y], by_side[3]);
-        frontier.push_block([x, up], by_side[0]);
-        frontier.push_block([x, y + 1], by_side[1]);
+        let corner = |lane: usize| if DIAGONALS { rows[lane] } else { 0 };
+        let [a, b, c, d] = [corner(0), corner(SIZE - 1), corner(SIZE), corner(2 * SIZE - 1)];
+        self.frontiers[side as usize].push_around(at, [a, b, c, d, left, right, top, bottom]);
     }
 
     /// Takes note of any better route that ends in a block, or meets the other side there.
@@ -93,7 +83,7 @@ impl BlockAStar {
         &mut self,
         problem: &GridProblem<'_>,
         remaining: &Remaining<'_>,
-        (side, at): (Side, [usize; 2]),
+        (side, at): (Side, [u16; 2]),
         block: &Block,
         improved: &Pairs<S>,
     ) {
@@ -164,7 +154,7 @@ impl BlockAStar {
     ) {
         let bound = self.guide.bound(problem, side, cell, value);
         // A cell that is written must lie in a queued block, or it would never be wiped.
-        if bound > BOUND_FLOOR {
+        if bound > 0 {
             remaining[side as usize][cell.index()] = value;
             self.consider_ending(problem, remaining, cell);
             self.queue_cell(problem, side, cell, [value, bound]);
@@ -181,7 +171,7 @@ impl BlockAStar {
     ) {
         let frontier = &mut self.frontiers[side as usize];
         for at in blocks_of(problem.grid.frame().column_row(cell)) {
-            frontier.push_block(at, bound);
+            frontier.push_written(at, bound);
         }
         if problem.any.is_linked(cell) || is_on_seam(problem.grid, cell) {
             frontier.push_irregular(cell, remaining, bound);

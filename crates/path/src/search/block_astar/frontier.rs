@@ -1,119 +1,328 @@
-//! The open list of a block search in one direction, and the blocks that it has come to.
+//! The open list of a block search in one direction, and the blocks that it has written to.
 //!
 //! A block is queued by its *bound*: the greatest remaining cost less estimate, among its cells
 //! that have improved since it was last relaxed. So a greater bound is better.
+//!
+//! Most searches have a few dozen blocks open. Those are kept in an unsorted *shortlist*, which
+//! vectors scan for the best. Queueing a block then takes no branch, and leaves no stale entry. If
+//! the shortlist fills up, its worse half moves to a heap, which also holds the irregular cells.
+
+use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
 use defilade_grid::{Cell, Frame};
+use fearless_simd::i32x16;
+use fearless_simd::prelude::*;
 
-use super::FULL;
 use crate::block::{self, Block, PITCH, SIZE};
-use crate::bucket_queue::{BucketQueue, Entry};
-use crate::cost::Units;
 
-/// Stands for the bound of a block that has never been queued.
-const UNSEEN: i32 = 0;
-/// Stands for the bound of a block that has been queued, and is not now.
-const CLOSED: i32 = 1;
-/// A true bound must be above this to be queued, so that it is never taken for one of those two.
-pub(super) const BOUND_FLOOR: i32 = CLOSED;
+/// The places in the shortlist. The unit tests fill a short one.
+const PLACES: usize = if cfg!(test) { 32 } else { 512 };
+const LANES: usize = 16;
+
+/// The blocks round one, as columns and rows from it. Of equal bounds, the later is taken first.
+const AROUND: [[isize; 2]; 8] =
+    [[-1, -1], [1, -1], [-1, 1], [1, 1], [-1, 0], [1, 0], [0, -1], [0, 1]];
 
 /// What the open list holds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Node {
-    Block([usize; 2]),
+    Block([u16; 2]),
     /// A cell with a toll or portal, or on a seam. It is expanded move by move.
     Irregular(Cell),
+}
+
+/// A node in the heap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Waiting {
+    bound: i32,
+    /// A block's [`version`](State::version) or a cell's remaining cost, as it was when queued. The
+    /// entry is stale if that has changed.
+    witness: i32,
+    node: Node,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct State {
+    /// Its place in the shortlist, or 0.
+    place: u16,
+    /// It is 0 until the block is listed as written, and changes whenever the block is taken.
+    version: u16,
+}
+
+/// Place 0 holds no block, so that writes which are not wanted can go there. Its bound is 0, as are
+/// those past the end.
+#[derive(Clone, Debug)]
+#[repr(C, align(64))]
+struct Shortlist {
+    bounds: [i32; PLACES],
+    /// Each block's column in the low 16 bits, and its row in the high.
+    blocks: [u32; PLACES],
+}
+
+impl Default for Shortlist {
+    fn default() -> Self {
+        Self { bounds: [0; _], blocks: [0; _] }
+    }
+}
+
+/// A bound and a place in the shortlist, packed so that one comparison orders them by both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank(i64);
+
+impl Rank {
+    #[inline(always)]
+    fn new(bound: i32, place: usize) -> Self {
+        Self(i64::from(bound) << 32 | place as i64)
+    }
+
+    #[inline(always)]
+    fn bound(self) -> i32 {
+        (self.0 >> 32) as i32
+    }
+
+    #[inline(always)]
+    fn place(self) -> usize {
+        self.0 as usize % PLACES
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Frontier {
     /// How many blocks there are across and down.
     counts: [usize; 2],
-    bounds: Vec<i32>,
-    /// The blocks that have ever been queued. They hold every cell that has been reached.
-    seen: Vec<[u16; 2]>,
-    queue: BucketQueue,
-    /// How many blocks are queued now.
-    pub(super) open_blocks: usize,
+    /// For each block, with a margin of one all round.
+    states: Vec<State>,
+    /// These blocks hold every cell that has been reached.
+    written: Vec<[u16; 2]>,
+    shortlist: Box<Shortlist>,
+    /// The last place in use.
+    last: usize,
+    heap: BinaryHeap<Waiting>,
+    /// The greatest bound in the shortlist, and the last place that has it.
+    best: Rank,
+}
+
+fn unpacked(block: u32) -> [u16; 2] {
+    [block as u16, (block >> 16) as u16]
 }
 
 impl Frontier {
     /// Starts on a map. It must have been [wiped](Self::wipe).
-    pub(super) fn begin(&mut self, frame: Frame, bucket_width: i32) {
+    pub(super) fn begin(&mut self, frame: Frame) {
         self.counts = block::counts(frame);
-        if self.bounds.len() < self.counts[0] * self.counts[1] {
-            self.bounds = vec![UNSEEN; self.counts[0] * self.counts[1]];
+        let len = (self.counts[0] + 2) * (self.counts[1] + 2);
+        if self.states.len() < len {
+            self.states = vec![State::default(); len];
         }
-        self.queue.reset(bucket_width.into());
-        self.open_blocks = 0;
     }
 
     /// Forgets every block, and zeroes the remaining costs in them.
     pub(super) fn wipe(&mut self, frame: Frame, remaining: &mut [i32]) {
-        for at in self.seen.drain(..).map(|at| at.map(usize::from)) {
-            self.bounds[at[1] * self.counts[0] + at[0]] = UNSEEN;
-            for start in Block::new(frame, at).starts {
-                remaining[start..][..SIZE].fill(0);
+        for place in 1..=self.last {
+            *self.state(unpacked(self.shortlist.blocks[place])) = State::default();
+        }
+        self.shortlist.bounds[..=self.last].fill(0);
+        while let Some(at) = self.written.pop() {
+            *self.state(at) = State::default();
+            let block = Block::new(frame, at.map(usize::from));
+            (0..SIZE).for_each(|row| block.row_mut(remaining, row).fill(0));
+        }
+        self.heap.clear();
+        (self.last, self.best) = (0, Rank::default());
+    }
+
+    #[inline(always)]
+    fn index(&self, [x, y]: [u16; 2]) -> usize {
+        (usize::from(y) + 1) * (self.counts[0] + 2) + usize::from(x) + 1
+    }
+
+    #[inline(always)]
+    fn state(&mut self, at: [u16; 2]) -> &mut State {
+        let index = self.index(at);
+        &mut self.states[index]
+    }
+
+    /// Whether a block has ever been queued.
+    #[inline(always)]
+    pub(super) fn has_seen(&self, at: [u16; 2]) -> bool {
+        self.states[self.index(at)] != State::default()
+    }
+
+    /// About how many nodes are queued.
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.last + self.heap.len()
+    }
+
+    /// A bound that no queued node is above. It is 0 if there is no node.
+    #[inline(always)]
+    pub(super) fn best_bound(&self) -> i32 {
+        self.heap.peek().map_or(0, |top| top.bound).max(self.best.bound())
+    }
+
+    #[inline(always)]
+    fn scan<S: Simd>(&self, simd: S) -> Rank {
+        // Going two vectors at a time, most searches go round each loop just once.
+        let vectors = self.shortlist.bounds.as_chunks::<LANES>().0;
+        let pairs = &vectors.as_chunks::<2>().0[..=self.last % PLACES / (2 * LANES)];
+        let mut greatest = i32x16::splat(simd, 0);
+        for [one, other] in pairs {
+            let larger = i32x16::load_array_ref(simd, one).max(i32x16::load_array_ref(simd, other));
+            greatest = greatest.max(larger);
+        }
+        let greatest = greatest.reduce_max();
+        let mut place = 0;
+        for (number, [one, other]) in pairs.iter().enumerate().rev() {
+            let lanes = i32x16::load_array_ref(simd, one).simd_eq(greatest).to_bitmask()
+                | i32x16::load_array_ref(simd, other).simd_eq(greatest).to_bitmask() << LANES;
+            if let Some(lane) = lanes.checked_ilog2() {
+                place = number * 2 * LANES + lane as usize;
+                break;
+            }
+        }
+        Rank::new(greatest, place)
+    }
+
+    /// Takes the node with the [best bound](Self::best_bound), which must be above 0. `None` if that
+    /// node was out of date.
+    #[inline(always)]
+    pub(super) fn pop<S: Simd>(&mut self, simd: S, remaining: &[i32]) -> Option<Node> {
+        let node = if self.heap.peek().is_some_and(|top| top.bound > self.best.bound()) {
+            self.pop_from_heap(remaining)
+        } else {
+            Some(Node::Block(self.take(self.best.place())))
+        };
+        // Expanding the node does not wait for this, so the processor does both at once.
+        self.best = self.scan(simd);
+        node
+    }
+
+    #[inline(never)]
+    fn pop_from_heap(&mut self, remaining: &[i32]) -> Option<Node> {
+        let Waiting { witness, node, .. } = self.heap.pop()?;
+        match node {
+            Node::Irregular(cell) => (witness == remaining[cell.index()]).then_some(node),
+            Node::Block(at) => {
+                let State { place, version } = *self.state(at);
+                (witness == version.into()).then(|| {
+                    match place {
+                        0 => self.mark_taken(at),
+                        _ => _ = self.take(place.into()),
+                    }
+                    node
+                })
             }
         }
     }
 
     #[inline(always)]
-    pub(super) fn has_seen(&self, [x, y]: [usize; 2]) -> bool {
-        self.bounds[y * self.counts[0] + x] != UNSEEN
+    fn take(&mut self, place: usize) -> [u16; 2] {
+        let at = self.remove(place);
+        self.mark_taken(at);
+        at
     }
 
-    /// A bound that no queued node is above, or `None` if there is no node.
+    /// Takes a block out of the shortlist, and puts the last in its place.
     #[inline(always)]
-    pub(super) fn best_bound(&mut self) -> Option<i32> {
-        self.queue.advance().map(|key| FULL - key as i32)
+    fn remove(&mut self, place: usize) -> [u16; 2] {
+        let (Shortlist { bounds, blocks }, last) = (&mut *self.shortlist, self.last % PLACES);
+        let [at, moved] = [blocks[place % PLACES], blocks[last]];
+        (bounds[place % PLACES], blocks[place % PLACES]) = (bounds[last], moved);
+        (bounds[last], self.last) = (0, last - 1);
+        let indices = [self.index(unpacked(moved)), self.index(unpacked(at))];
+        let states = &mut self.states[..];
+        (states[indices[0]].place, states[indices[1]].place) = (place as u16, 0);
+        unpacked(at)
     }
 
-    /// Takes a node with about the [best bound](Self::best_bound), which must just have been asked
-    /// for. `None` if that node was out of date, or its bound was not above `to_beat`.
     #[inline(always)]
-    pub(super) fn pop(&mut self, remaining: &[i32], to_beat: i32) -> Option<Node> {
-        // An irregular cell is queued with its remaining cost negated, and a block with its bound.
-        let Entry { cell, cost } = self.queue.pop()?;
-        if cost < 0 {
-            return (-cost == Units::from(remaining[cell.index()]))
-                .then_some(Node::Irregular(cell));
+    fn mark_taken(&mut self, at: [u16; 2]) {
+        let state = self.state(at);
+        let version = state.version;
+        state.version = version.wrapping_add(1).max(1);
+        if version == 0 {
+            self.written.push(at);
         }
-        let [x, y] = [cell.index() & 0xffff, cell.index() >> 16];
-        let bound = &mut self.bounds[y * self.counts[0] + x];
-        (cost == Units::from(*bound) && *bound > to_beat).then(|| {
-            (*bound, self.open_blocks) = (CLOSED, self.open_blocks - 1);
-            Node::Block([x, y])
-        })
     }
 
-    /// Queues a block, unless it is off the map or is queued with as good a bound.
-    #[inline(always)]
-    pub(super) fn push_block(&mut self, [x, y]: [usize; 2], bound: i32) {
-        if x >= self.counts[0] || y >= self.counts[1] {
-            return;
+    /// Lists a block to be wiped, and gives its version.
+    fn mark_written(&mut self, at: [u16; 2]) -> u16 {
+        if self.state(at).version == 0 {
+            self.mark_taken(at);
         }
-        let known = &mut self.bounds[y * self.counts[0] + x];
-        if bound > BOUND_FLOOR.max(*known) {
-            let old = std::mem::replace(known, bound);
-            if old == UNSEEN {
-                self.seen.push([x as u16, y as u16]);
+        self.state(at).version
+    }
+
+    /// Queues each block [round](AROUND) one whose bound is above 0, unless it is off the map or
+    /// is queued with as good a bound.
+    #[inline(always)]
+    pub(super) fn push_around(&mut self, at: [u16; 2], mut bounds: [i32; 8]) {
+        let [x, y] = at.map(usize::from);
+        if x == 0 || y == 0 || x + 1 == self.counts[0] || y + 1 == self.counts[1] {
+            for (bound, [right, down]) in bounds.iter_mut().zip(AROUND) {
+                let is_on_map = x.wrapping_add_signed(right) < self.counts[0]
+                    && y.wrapping_add_signed(down) < self.counts[1];
+                *bound = if is_on_map { *bound } else { 0 };
             }
-            self.open_blocks += usize::from(old <= CLOSED);
-            let entry = Entry { cell: Cell::from_index(y << 16 | x), cost: bound.into() };
-            self.queue.push((FULL - bound).into(), entry);
+        }
+        self.make_room();
+        let (index, stride) = (self.index(at), self.counts[0] as isize + 2);
+        let (states, shortlist) = (&mut self.states[..], &mut *self.shortlist);
+        let (mut last, mut best) = (self.last, self.best);
+        for (bound, [right, down]) in bounds.into_iter().zip(AROUND) {
+            let state = &mut states[index.wrapping_add_signed(down * stride + right)];
+            let block = (y << 16 | x).wrapping_add_signed((down << 16) + right);
+            best = best.max(shortlist.raise(&mut state.place, &mut last, block as u32, bound));
+        }
+        (self.last, self.best) = (last, best);
+    }
+
+    /// Queues a block in which a cell has been written, unless it is off the map.
+    pub(super) fn push_written(&mut self, [x, y]: [usize; 2], bound: i32) {
+        if x < self.counts[0] && y < self.counts[1] {
+            let at = [x as u16, y as u16];
+            self.mark_written(at);
+            self.make_room();
+            let index = self.index(at);
+            let place = &mut self.states[index].place;
+            let rank = self.shortlist.raise(place, &mut self.last, (y << 16 | x) as u32, bound);
+            self.best = self.best.max(rank);
         }
     }
 
     pub(super) fn push_irregular(&mut self, cell: Cell, remaining: i32, bound: i32) {
-        if bound > BOUND_FLOOR {
-            self.queue.push((FULL - bound).into(), Entry { cell, cost: -Units::from(remaining) });
+        if bound > 0 {
+            self.heap.push(Waiting { bound, witness: remaining, node: Node::Irregular(cell) });
         }
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self) {
+        if self.last + AROUND.len() >= PLACES {
+            self.move_worse_half_to_heap();
+        }
+    }
+
+    #[cold]
+    fn move_worse_half_to_heap(&mut self) {
+        let mut bounds = self.shortlist.bounds;
+        let median = *bounds[1..=self.last].select_nth_unstable(self.last / 2).1;
+        for place in (1..=self.last).rev() {
+            let bound = self.shortlist.bounds[place];
+            if bound <= median {
+                let at = self.remove(place);
+                let witness = self.mark_written(at).into();
+                self.heap.push(Waiting { bound, witness, node: Node::Block(at) });
+            }
+        }
+        let ranks = (0..=self.last).map(|place| Rank::new(self.shortlist.bounds[place], place));
+        self.best = ranks.max().unwrap_or_default();
     }
 
     /// Each cell that has been reached, some more than once.
     pub(super) fn reached(&self, frame: Frame, remaining: &[i32]) -> impl Iterator<Item = Cell> {
-        let cells = self.seen.iter().flat_map(move |at| {
+        let cells = self.written.iter().flat_map(move |at| {
             let [left, top] = at.map(|number| usize::from(number) * PITCH);
             let columns = move |row| {
                 (left..(left + SIZE).min(frame.width())).map(move |x| frame.cell(x, row))
@@ -121,5 +330,18 @@ impl Frontier {
             (top..(top + SIZE).min(frame.height())).flat_map(columns)
         });
         cells.filter(|cell| remaining[cell.index()] > 0)
+    }
+}
+
+impl Shortlist {
+    /// Raises the bound of a block that has this `place`, or gives it the one after the `last`.
+    #[inline(always)]
+    fn raise(&mut self, place: &mut u16, last: &mut usize, block: u32, bound: i32) -> Rank {
+        let is_new = (*place == 0) & (bound > 0);
+        *last += usize::from(is_new);
+        *place = select_unpredictable(is_new, *last as u16, *place);
+        let place = usize::from(*place) % PLACES;
+        (self.bounds[place], self.blocks[place]) = (self.bounds[place].max(bound), block);
+        Rank::new(bound, place)
     }
 }

@@ -11,6 +11,8 @@ use crate::steps::{bits, legal_steps};
 /// A block's part of a step table.
 pub(in crate::search) struct Ground8x8 {
     costs: [[f32; SIZE]; SIZE],
+    /// The cost of every open cell, if they all have the same. `costs` is then not filled in.
+    pub(super) one_cost: Option<f32>,
     masks: [u64; SIZE],
     /// Whether the masks have no step into a wall.
     pub(super) masks_bar_walls: bool,
@@ -22,8 +24,13 @@ impl Ground8x8 {
     /// Linked cells get no steps, since the vectors know nothing of their tolls.
     #[inline(always)]
     pub(in crate::search) fn read(table: StepTable<'_>, block: &Block) -> Self {
-        let costs = [[table.one_cost.unwrap_or(0.0); SIZE]; SIZE];
-        let mut ground = Self { costs, masks: [0; SIZE], masks_bar_walls: true, links: [0; SIZE] };
+        let mut ground = Self {
+            costs: [[0.0; SIZE]; SIZE],
+            one_cost: table.one_cost,
+            masks: [0; SIZE],
+            masks_bar_walls: true,
+            links: [0; SIZE],
+        };
         for (masks, row) in ground.masks.iter_mut().zip(block.rows(table.masks)) {
             *masks = row.try_into().map_or(0, u64::from_le_bytes);
         }
@@ -50,6 +57,7 @@ impl Ground8x8 {
         const EACH_BYTE: u64 = u64::from_le_bytes([1; SIZE]);
         let mut ground = Self {
             costs: [[f32::INFINITY; SIZE]; SIZE],
+            one_cost: None,
             masks: [u64::MAX; SIZE],
             masks_bar_walls: false,
             links: [0; SIZE],
@@ -78,6 +86,9 @@ impl Ground8x8 {
 
     #[inline(always)]
     pub(super) fn costs<S: Simd>(&self, simd: S, pair: usize) -> f32x16<S> {
+        if let Some(cost) = self.one_cost {
+            return f32x16::splat(simd, cost);
+        }
         let [upper, lower] = rows_of(pair);
         f32x8::load_array_ref(simd, &self.costs[upper])
             .combine(f32x8::load_array_ref(simd, &self.costs[lower]))

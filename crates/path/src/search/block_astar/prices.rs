@@ -74,7 +74,7 @@ impl Tariff {
         (walk + step.toll * self.units_per_cost + 0.5).clamp(1.0, FULL as f32) as i32
     }
 
-    /// Prices the steps of a block, given the [`rates`] of its cells.
+    /// Prices the steps of a block, given the [`sums`] of danger in its cells.
     ///
     /// A step is priced by the cell that the mover enters. The backward search takes each step
     /// against the mover's direction, so there that is the cell which the search comes from. It
@@ -84,16 +84,27 @@ impl Tariff {
     pub(super) fn write_prices<S: Simd>(
         &self,
         (block, side): (&Block, Side),
-        masks: &Pairs<S>,
-        rates: &[f32x16<S>; PAIRS],
+        ground: &Ground8x8,
+        (sums, ceiling): (&[f32x16<S>; PAIRS], f32),
         prices: &mut Prices<S>,
     ) {
+        let simd = sums[0].simd;
+        let masks = &ground.masks(simd);
+        let table = &self.step_bits[self.line_axis.map_or(0, |axis| block.corner[axis] % 2)];
+        let factors = [self.units_per_cost, self.diagonal * self.units_per_cost];
+        let is_dangerous = (sums[0].simd_gt(0.0) | sums[1].simd_gt(0.0))
+            | (sums[2].simd_gt(0.0) | sums[3].simd_gt(0.0));
+        // Most blocks are safe and of one cost. Their steps are priced the same both ways.
+        if let Some(cost) = ground.one_cost.filter(|_| !is_dangerous.any_true()) {
+            let rate = f32x16::splat(simd, cost);
+            let (straight, diagonal) = (price(rate, factors[0]), price(rate, factors[1]));
+            return write::<S, false>(table, masks, [&[straight; _], &[diagonal; _]], prices);
+        }
         let (mut straight, mut diagonal) = (*masks, *masks);
         for pair in 0..PAIRS {
-            straight[pair] = price(rates[pair], self.units_per_cost);
-            diagonal[pair] = price(rates[pair], self.diagonal * self.units_per_cost);
+            let rate = rate(ground.costs(simd, pair), sums[pair], ceiling);
+            (straight[pair], diagonal[pair]) = (price(rate, factors[0]), price(rate, factors[1]));
         }
-        let table = &self.step_bits[self.line_axis.map_or(0, |axis| block.corner[axis] % 2)];
         match side {
             Side::Forward => write::<S, false>(table, masks, [&straight, &diagonal], prices),
             Side::Backward => write::<S, true>(table, masks, [&straight, &diagonal], prices),
@@ -147,19 +158,22 @@ fn source<S: Simd>(pairs: &Pairs<S>, pair: usize, from: usize, column: usize) ->
 
 #[inline(always)]
 fn price<S: Simd>(rate: f32x16<S>, factor: f32) -> i32x16<S> {
-    (rate * factor + 0.5).max(1.0).min(FULL as f32).to_int()
+    // Floats that are not negative sort as their bits do, and integers are quicker to compare.
+    let bits = (rate * factor + 0.5).bitcast::<i32x16<S>>().min((FULL as f32).to_bits() as i32);
+    bits.bitcast::<f32x16<S>>().to_int::<i32x16<S>>().max(1)
 }
 
 /// Ground plus danger in each cell: infinite where the danger is above the ceiling.
 #[inline(always)]
-pub(super) fn rates<S: Simd>(
-    simd: S,
-    block: &Block,
-    ground: &Ground8x8,
-    (views, ceiling): (&[View<'_>], f32),
-) -> [f32x16<S>; PAIRS] {
-    let zero = f32x16::splat(simd, 0.0);
-    let mut sums = [zero; PAIRS];
+fn rate<S: Simd>(costs: f32x16<S>, sums: f32x16<S>, ceiling: f32) -> f32x16<S> {
+    let danger = sums.simd_gt(0.0).select(sums, f32x16::splat(sums.simd, 0.0));
+    danger.simd_le(ceiling).select(costs + danger, f32x16::splat(sums.simd, f32::INFINITY))
+}
+
+/// The sum of the views in each cell of a block.
+#[inline(always)]
+pub(super) fn sums<S: Simd>(simd: S, block: &Block, views: &[View<'_>]) -> [f32x16<S>; PAIRS] {
+    let mut sums = [f32x16::splat(simd, 0.0); PAIRS];
     for view in views {
         let raw = match view.values() {
             Values::Fixed(raw) => block.load(simd, raw),
@@ -172,10 +186,6 @@ pub(super) fn rates<S: Simd>(
             };
             *sum += values * view.scale();
         }
-    }
-    for (pair, sum) in sums.iter_mut().enumerate() {
-        let (danger, costs) = (sum.simd_gt(0.0).select(*sum, zero), ground.costs(simd, pair));
-        *sum = danger.simd_le(ceiling).select(costs + danger, f32x16::splat(simd, f32::INFINITY));
     }
     sums
 }

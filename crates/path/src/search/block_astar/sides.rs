@@ -110,19 +110,18 @@ impl Guide {
             if self.is_two_sided { self.to_start.of_border(simd, block) } else { to_goal };
         // Landmarks are read to the end, even where danger makes them useless. Dropping them would
         // put new keys below the open list's least, and blocks would be relaxed many times over.
-        if let Some(labels) = problem.border_labels.get(block.number) {
+        if let Some(labels) = problem.labels_round(block) {
             self.to_goal.raise(labels, &mut to_goal);
             if self.is_two_sided {
                 self.to_start.raise(labels, &mut to_start);
             }
         }
-        let mut bounds = remaining;
+        let (mut bounds, origin, sign) = (remaining, self.origins[side as usize], -(side as i32));
         for half in 0..2 {
-            let potential = (to_goal[half] - to_start[half]) >> 1;
-            let estimates = match side {
-                _ if !self.is_two_sided => to_goal[half],
-                Side::Forward => potential - self.origins[0],
-                Side::Backward => -potential + self.origins[1],
+            let estimates = match self.is_two_sided {
+                // Which side is next cannot be predicted, so the sign is changed with no branch.
+                true => ((((to_goal[half] - to_start[half]) >> 1) - origin) ^ sign) - sign,
+                false => to_goal[half],
             };
             let (remaining, is_reached) = (remaining[half], remaining[half].simd_gt(0));
             bounds[half] =

@@ -1,5 +1,7 @@
 //! Reading a route back out of the remaining costs of a block search.
 
+use std::iter::successors;
+
 use defilade_grid::{Cell, Wrap};
 
 use super::prices::Tariff;
@@ -8,6 +10,9 @@ use crate::moves::Step;
 use crate::search::problem::GridProblem;
 use crate::search::trace::Leg;
 use crate::steps::{Steps, bits, is_on_seam};
+
+/// The most cells that are tried for a way round a new wall.
+const MOST_DETOUR_CELLS: usize = 128;
 
 pub(super) struct Tracer<'a> {
     pub(super) problem: &'a GridProblem<'a>,
@@ -52,7 +57,11 @@ impl Tracer<'_> {
             let Some(Link { step, danger, .. }) =
                 step.or_else(|| self.best_move(side, remaining, cell))
             else {
-                return false;
+                match self.has_met_edits.then(|| self.detour(remaining, cell, legs)).flatten() {
+                    Some(beyond) => cell = beyond,
+                    None => return false,
+                }
+                continue;
             };
             let entered = if side == Side::Forward { cell } else { step.cell };
             legs.push(Leg::new(entered, step, danger));
@@ -115,6 +124,34 @@ impl Tracer<'_> {
             }
         });
         best
+    }
+
+    /// Lists the moves of a way round a wall that has cut a cell off since the forward search
+    /// passed, and gives the cell where the trail goes on. It is a breadth-first search.
+    ///
+    /// Starting again instead might never end: a door that opens and shuts could be shut each time.
+    #[cold]
+    fn detour(&self, remaining: &[i32], stuck: Cell, legs: &mut Vec<Leg>) -> Option<Cell> {
+        // Each cell that is tried, with its move and the place in this list of the cell it enters.
+        let mut tried: Vec<(Cell, Option<(Leg, usize)>)> = vec![(stuck, None)];
+        let mut place = 0;
+        while remaining[tried.get(place)?.0.index()] <= remaining[stuck.index()] {
+            let to = tried[place].0;
+            self.problem.any.each_move(false, to, &mut |step, danger| {
+                let is_new = || tried.iter().all(|it| it.0 != step.cell);
+                if tried.len() < MOST_DETOUR_CELLS && danger <= self.problem.ceiling && is_new() {
+                    tried.push((step.cell, Some((Leg::new(to, step, danger), place))));
+                }
+            });
+            place += 1;
+        }
+        let way = Vec::from_iter(successors(tried[place].1, |&(_, next)| tried[next].1));
+        for &(leg, _) in way.iter().rev() {
+            // The way out of a dead end goes back over the route, and then both parts are dropped.
+            legs.truncate(legs.iter().rposition(|it| it.to == leg.to).unwrap_or(legs.len()));
+            legs.push(leg);
+        }
+        Some(tried[place].0)
     }
 
     /// A move above the ceiling is taken only if there is no other, as danger has then changed.

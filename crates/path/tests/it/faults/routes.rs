@@ -43,6 +43,8 @@ fn a_sliced_search_starves() {
                 let Progress::Found(route) = progress.unwrap() else { return false };
                 let plain = Plain::new(&terrain, Mover::default(), &Mix::from(&danger));
                 assert!(is_close(Some(route.cost()), price(&plain, route)));
+                let visited = std::collections::HashSet::<_>::from_iter(route.positions());
+                assert_eq!(visited.len(), route.positions().len());
                 assert_eq!(route.is_stale(&terrain, &danger), toggled.is_some());
                 true
             })
@@ -51,6 +53,11 @@ fn a_sliced_search_starves() {
         assert!(quiet > 30);
         for at in [[127, 127], [1, 1], [60, 61], [126, 3], [2, 125]] {
             assert!(frames(Some(at), 100).is_some_and(|frames| frames <= 4 * quiet), "{at:?}");
+        }
+        // With some of these budgets, the cell is open as the search passes and shut as it ends.
+        for budget in (80..130).step_by(7) {
+            let frames = frames(Some([60, 61]), budget);
+            assert!(frames.is_some_and(|frames| frames <= 2 * quiet), "{budget}: {frames:?}");
         }
     }
 }
