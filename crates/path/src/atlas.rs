@@ -60,7 +60,7 @@ impl<T: Topology> Atlas<T> {
     /// [body](Mover::with_radius) can go, so that its routes get jump point search as a point's do.
     /// Routers then need no table of their own for it. It takes 16 bytes a cell.
     ///
-    /// It adds nothing for a point, for a mover of another class, or for one that it has already.
+    /// It adds nothing for a point, or for a mover that it has already.
     ///
     /// ```
     /// use defilade_grid::{Class, Grid, Mix, Terrain};
@@ -76,12 +76,15 @@ impl<T: Topology> Atlas<T> {
     /// ```
     ///
     /// # Errors
-    /// If its size is out of range, or it is no point and the map is not a grid.
+    /// If its class is not the atlas's, its size is out of range, or it is no point and the map is
+    /// not a grid.
     pub fn add_mover(&mut self, terrain: &Terrain<T>, mover: Mover) -> Result<(), PathError> {
         mover.check(terrain.topology())?;
+        if mover.class() != self.class() {
+            return Err(PathError::OtherClass);
+        }
         self.update(terrain);
-        let is_new =
-            !mover.is_point() && mover.class() == self.class() && self.survey(mover).is_none();
+        let is_new = !mover.is_point() && self.survey(mover).is_none();
         if let Some(grid) = terrain.topology().as_grid().filter(|_| is_new) {
             let steps = MoverTable::whole(terrain, grid, mover)?;
             let jump_table =

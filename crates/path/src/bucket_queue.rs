@@ -1,4 +1,4 @@
-//! A bucket queue, as in Dial's algorithm: the open list of every search in this crate.
+//! A bucket queue, as in Dial's algorithm: the open list of every search that goes cell by cell.
 //!
 //! Keys that agree in their high bits share a bucket, and buckets are emptied in order. Unlike a
 //! heap, it takes constant time for each entry. The price is that one bucket gives up its entries

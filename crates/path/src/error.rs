@@ -77,6 +77,9 @@ pub enum PathError {
     /// [`Router::resume`](crate::Router::resume) was called with no search under way.
     #[error("there is no search to resume: start one first")]
     NoSearch,
+    /// A mover was [added](crate::Atlas::add_mover) to the atlas of another class.
+    #[error("the mover is of another class than the atlas: make an atlas for each class")]
+    OtherClass,
 }
 
 /// Passes a number that is 0 or more.

@@ -155,6 +155,8 @@ fn a_body_jumps_once_the_atlas_has_it() {
     };
     assert!(expanded(&atlas, &terrain) > 2000);
     assert!(atlas.add_mover(&terrain, body(f32::NAN)).is_err());
+    let flier = Mover::from(Class::FLYING).with_radius(0.875);
+    assert_eq!(atlas.add_mover(&terrain, flier), Err(defilade_path::PathError::OtherClass));
     atlas.add_mover(&terrain, body(0.875)).unwrap();
     assert!(expanded(&atlas, &terrain) < 100);
 

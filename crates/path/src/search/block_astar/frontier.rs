@@ -16,8 +16,8 @@ use fearless_simd::prelude::*;
 
 use crate::block::{self, Block, PITCH, SIZE};
 
-/// The places in the shortlist. The unit tests fill a short one.
-const PLACES: usize = if cfg!(test) { 32 } else { 512 };
+/// The places in the shortlist. Scanning more would take longer than a heap does.
+const PLACES: usize = 512;
 const LANES: usize = 16;
 
 /// The blocks round one, as columns and rows from it. Of equal bounds, the later is taken first.
@@ -343,5 +343,51 @@ impl Shortlist {
         let place = usize::from(*place) % PLACES;
         (self.bounds[place], self.blocks[place]) = (self.bounds[place].max(bound), block);
         Rank::new(bound, place)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+
+    /// So many are queued that the shortlist fills up again and again.
+    #[test]
+    fn blocks_come_out_in_the_order_of_their_best_bounds() {
+        let (frame, mut random) = (Frame::rows(420, 350).unwrap(), fastrand::Rng::with_seed(1));
+        let (mut frontier, mut remaining) = (Frontier::default(), vec![0; frame.slots()]);
+        for level in defilade_simd::levels() {
+            let mut expected = HashMap::<[u16; 2], i32>::new();
+            let pop = |frontier: &mut Frontier, expected: &mut HashMap<_, _>| loop {
+                let bound = frontier.best_bound();
+                if bound == 0 {
+                    return assert!(expected.is_empty());
+                }
+                let node = fearless_simd::dispatch!(level.token(), simd => frontier.pop(simd, &[]));
+                if let Some(Node::Block(at)) = node {
+                    assert_eq!(expected.values().max(), Some(&bound));
+                    return assert_eq!(expected.remove(&at), Some(bound));
+                }
+            };
+            frontier.begin(frame);
+            for _ in 0..1500 {
+                let at = [random.u16(..60), random.u16(..50)];
+                let bounds = AROUND.map(|_| random.i32(-100..900));
+                frontier.push_around(at, bounds);
+                for (bound, by) in bounds.into_iter().zip(AROUND) {
+                    let [x, y] = [0, 1].map(|axis| at[axis].wrapping_add_signed(by[axis] as i16));
+                    if bound > 0 && x < 60 && y < 50 {
+                        let known = expected.entry([x, y]).or_default();
+                        *known = bound.max(*known);
+                    }
+                }
+                pop(&mut frontier, &mut expected);
+            }
+            assert!(expected.len() > 2 * PLACES);
+            (0..2 * PLACES).for_each(|_| pop(&mut frontier, &mut expected));
+            frontier.wipe(frame, &mut remaining);
+            assert!(frontier.states.iter().all(|state| *state == State::default()));
+        }
     }
 }
