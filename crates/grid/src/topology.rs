@@ -118,6 +118,7 @@ pub trait Topology: Clone + Debug + Send + Sync + 'static {
     }
 
     /// The position that a world point, such as a mouse click, lies in.
+    #[inline]
     fn position_at(&self, point: [f32; 2]) -> Option<Self::Pos> {
         self.cell_at(point).map(|cell| self.position(cell))
     }

@@ -112,7 +112,7 @@ fn in_plan([column, row]: [usize; 2], floor_pitch: Option<usize>) -> [usize; 2] 
     [column, floor_pitch.map_or(row, |pitch| row % pitch)]
 }
 
-const LANE_NUMBERS: [f32; Frame::LANES] =
+pub(crate) const LANE_NUMBERS: [f32; Frame::LANES] =
     [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
 
 impl Metric {
@@ -160,6 +160,12 @@ impl Metric {
         let plain = |axis: Axis| Axis { offsets: [axis.offsets[0]; 2], period: None, ..axis };
         let (columns, rows) = (plain(self.columns), plain(self.rows));
         Self { frame: self.frame, stagger: None, columns, rows, floor_pitch: None }
+    }
+
+    /// How far the source is past the centre of its cell, on a grid that [is plain](Self::is_plain).
+    #[inline(always)]
+    pub(crate) fn offset(&self) -> [f32; 2] {
+        [self.columns.offsets[0], self.rows.offsets[0]]
     }
 
     /// Starts to measure along a row from a cell.

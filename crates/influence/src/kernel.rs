@@ -4,11 +4,13 @@
 //! in the strip get back the values that they had.
 
 mod by_distance;
+mod in_square;
 
 pub(crate) use by_distance::{Places, add_by_distance};
 use defilade_grid::{Frame, Strip};
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
+pub(crate) use in_square::{MAX_SQUARE_RADIUS, Square, add_in_square};
 
 /// A source's share of a cell in steps of the layer's resolution, rounded half to even. `amount`
 /// is its strength in such steps. The vector loops round in the same way.

@@ -22,7 +22,7 @@ use octagon::{Batches, octagon};
 use crate::Template;
 use crate::band::{self, Band};
 use crate::distance::{Metric, Origin};
-use crate::kernel::{self, Places, SMALL_AMOUNT};
+use crate::kernel::{self, MAX_SQUARE_RADIUS, Places, SMALL_AMOUNT, Square};
 
 /// How many strips are weighed at a time. Their weights stay in the first-level cache.
 pub(crate) const BATCH: usize = 32;
@@ -122,6 +122,13 @@ impl<'a, T: Topology> Weights<'a, T> {
                 kernel::add(band.values_under(strips), first, strips, weights, amount);
             });
         };
+        if let Some(([left, top], radius)) = self.small_square(&metric, &rows) {
+            let frame = self.topology.frame();
+            let values = band.values_before(frame.cell(0, top + 2 * radius + 2).index());
+            let values = &mut values[frame.cell(left, top).index() - first..];
+            let square = Square { values, stride: frame.stride(), radius, offset: metric.offset() };
+            return kernel::add_in_square(square, self.template, amount);
+        }
         if let Some((center, last)) = self.mirror_rows(&metric, &rows) {
             let (frame, source) = (self.topology.frame(), (&metric, self.template));
             let values = band.values_before(frame.cell(0, last + 3).index());
@@ -138,6 +145,17 @@ impl<'a, T: Topology> Weights<'a, T> {
             Some(footprint) => add(self.strips_in(footprint, &rows).1),
             None => self.disc(&rows, add),
         }
+    }
+
+    /// The corner and the radius of the square round a small disc at a world point, if all of it is
+    /// in some rows with one to spare.
+    #[inline(always)]
+    fn small_square(&self, metric: &Metric, rows: &Range<usize>) -> Option<([usize; 2], usize)> {
+        let is_at_point = self.footprint.is_none() && self.origin.point.is_some();
+        let grid = self.topology.as_grid().filter(|_| is_at_point && metric.is_plain())?;
+        let (center, radius) = self.square(grid);
+        let corner = grid.whole_window(center, radius).filter(|_| radius <= MAX_SQUARE_RADIUS)?;
+        (rows.start <= corner[1] && center[1] + radius + 1 < rows.end).then_some((corner, radius))
     }
 
     /// The middle and the last row of a disc whose lower half mirrors its upper half, if all of it

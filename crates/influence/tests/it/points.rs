@@ -45,6 +45,33 @@ fn a_source_sees_its_whole_radius_from_each_corner_of_its_cell() {
     }
 }
 
+/// A small source that is clear of the edges is stamped by a loop of its own. A source that sees
+/// takes the general one, and on open ground it reaches the same cells.
+#[test]
+fn a_direct_source_in_the_open_gives_the_bits_of_one_that_sees() {
+    let (terrain, mut random) =
+        (Terrain::new(Grid::squares(47, 40).unwrap()), fastrand::Rng::with_seed(4));
+    for curve in [Curve::Constant, Curve::Linear, Curve::Plateau(0.2), Curve::Power(3.0)] {
+        for level in defilade_simd::levels() {
+            let mut layers = [Influence::new(&terrain), Influence::new(&terrain)];
+            for _ in 0..60 {
+                // With these round numbers, many cells are at exactly the radius.
+                let mut quarters = |most: u32| random.u32(1..4 * most) as f32 / 4.0;
+                let (point, radius) = ([quarters(47), quarters(40)], quarters(17));
+                let direct = Template::new(curve.clone(), radius).unwrap();
+                let seeing = direct.clone().with_reach(Reach::Sight);
+                for (layer, template) in layers.iter_mut().zip([&direct, &seeing]) {
+                    layer.insert(Source::at_point(template, point).with_strength(-7.3)).unwrap();
+                    defilade_simd::with_level(level, || layer.refresh(&terrain)).unwrap();
+                }
+            }
+            for at in terrain.grid().positions() {
+                assert_eq!(layers[0].get(at), layers[1].get(at), "{curve:?} at {at:?}");
+            }
+        }
+    }
+}
+
 /// What the ring method shows depends on its range, so it cannot share one longer look.
 #[test]
 fn sight_by_the_ring_method_looks_again_from_each_point() {
