@@ -57,8 +57,8 @@ impl Batch {
     /// emptied first. `area` may be asked twice about an agent.
     ///
     /// It is several times faster than asking one by one when the recipe is a weighted sum, with or
-    /// without [`prefer_near`](Recipe::prefer_near), and the areas are plain discs of one radius
-    /// that overlap. The rows that the crowd stands in are then summed once for all.
+    /// without [`prefer_near`](Recipe::prefer_near), and the areas are plain discs of one radius.
+    /// The layers are then looked up once for all, and the rows of a dense crowd are summed once.
     ///
     /// # Errors
     /// As for [`Scorer::best`], for the first agent whose question fails. The list is left empty.

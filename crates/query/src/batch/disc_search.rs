@@ -1,16 +1,17 @@
-//! The best cell of a small disc, among scores that are summed already.
+//! The best cell of a small disc by a weighted sum.
 //!
-//! It needs no masks. Each lane has a *bias* that is added to its score: what the recipe gives for
-//! its distance from the centre, or -∞ if it is outside the disc. One pass finds the highest score
-//! and keeps each strip's own maxima. Only the strips that hold that score are then read again.
+//! The disc needs no masks. Each lane has a *bias* that is added to its score: what the recipe gives for
+//! its distance from the centre, or -∞ if it is outside the disc. One pass finds the highest
+//! score, and a second the nearest cell that has it.
 
 use defilade_grid::Topology;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f32x16, i32x16};
 
 use crate::candidates::{LANES, Lanes, set_bits};
-use crate::kernel::lanes_at;
+use crate::kernel::{bits_at, lanes_at, scored};
 use crate::stencil::Disc;
+use crate::weighted_sum::Sum;
 
 /// The score of a wall, or of a slot that is off the map or outside the disc.
 pub(super) const NO_SCORE: f32 = f32::NEG_INFINITY;
@@ -65,9 +66,42 @@ impl DiscSearch {
         self.starts.len()
     }
 
+    /// Like [`best`](Self::best), straight from the fields and the map's `open` bits. The centre
+    /// is at an index in rows `stride` apart, and the whole disc must be on the map. `scores` is
+    /// scratch, with room for each strip.
+    #[inline(always)]
+    pub(super) fn best_in_fields<S: Simd>(
+        &self,
+        simd: S,
+        (sum, open): (impl Sum, &[u8]),
+        [center, stride]: [usize; 2],
+        scores: &mut [Lanes],
+    ) -> Option<([i32; 2], f32)> {
+        let none = f32x16::splat(simd, NO_SCORE);
+        let mut highest = none;
+        for ((&[right, down], biases), out) in
+            self.starts.iter().zip(&self.biases).zip(&mut *scores)
+        {
+            let start =
+                center.wrapping_add_signed(down as isize * stride as isize + right as isize);
+            let sums = sum.at(simd, start);
+            let sums = scored(simd, bits_at(open, start), sums).select(sums, none);
+            let biased = sums + f32x16::load_array_ref(simd, &biases.0);
+            biased.store_array(&mut out.0);
+            highest = highest.max(biased);
+        }
+        let (score, last) = (highest.reduce_max(), i32x16::splat(simd, i32::MAX));
+        let mut first = last;
+        for (scores, tie_breaks) in scores.iter().zip(&self.tie_breaks) {
+            let ties = f32x16::load_array_ref(simd, &scores.0).simd_eq(score);
+            first = first.min(ties.select(i32x16::load_array_ref(simd, &tie_breaks.0), last));
+        }
+        Some((self.place_of(first.reduce_min()).filter(|_| score.is_finite())?, score))
+    }
+
     /// The best cell's columns and rows from the centre, and its score, if that is finite.
-    /// `scores` start at the top left corner of the square round the disc. `maxima` is scratch,
-    /// with room for each strip.
+    /// `scores` are summed already, and start at the top left corner of the square round the disc.
+    /// `maxima` is scratch for each strip's own, so that few strips are read twice.
     #[inline(always)]
     pub(super) fn best<S: Simd>(
         &self,
@@ -103,9 +137,15 @@ impl DiscSearch {
                 first = first.min(ties.simd_eq(score).select(tie_breaks, last));
             }
         }
-        let place = first.reduce_min() as usize % (1 << PLACE_BITS);
+        Some((self.place_of(first.reduce_min())?, score))
+    }
+
+    /// The columns and rows from the centre of the lane that has a tie-break.
+    #[inline(always)]
+    fn place_of(&self, tie_break: i32) -> Option<[i32; 2]> {
+        let place = tie_break as usize % (1 << PLACE_BITS);
         let [right, down] = *self.starts.get(place / LANES)?;
-        Some(([right + (place % LANES) as i32, down], score))
+        Some([right + (place % LANES) as i32, down])
     }
 }
 

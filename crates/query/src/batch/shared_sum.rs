@@ -1,9 +1,10 @@
-//! One weighted sum for a dense crowd, whose discs would otherwise add up the same cells many
-//! times.
+//! One weighted sum for a whole crowd, whose discs would otherwise each look up the same layers
+//! and add up the same cells.
 //!
 //! The agents are bucketed into bands of rows. Each band is summed into a buffer that is small
 //! enough to stay in the cache, and its agents' discs are searched there. Bands share nothing, so
-//! threads take one each, and a band with few agents is left to be asked one agent at a time.
+//! threads take one each. A band with few agents is not summed: each of their discs is read from
+//! the fields.
 //!
 //! ```text
 //!  -∞ -∞ -∞ -∞ -∞ -∞ -∞ -∞ -∞      A margin of -∞ lies round the map, and walls are -∞ too,
@@ -13,7 +14,7 @@
 //!  -∞ |  .  .  .  .  .  . | -∞     The rows that its discs reach into are summed as well.
 //! ```
 
-use defilade_grid::{Cell, Grid, Topology, same_map};
+use defilade_grid::{Cell, Grid, Kind, Topology, same_map};
 use defilade_influence::Stack;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16};
@@ -28,11 +29,17 @@ use crate::scores::Spot;
 use crate::stencil::{Disc, MAX_RADIUS, crosses_seam, is_shifted};
 use crate::weighted_sum::{Pass, Sum, WeightedSum};
 
+/// Laying a disc out takes about as long as asking this many agents one by one.
+const AGENTS_PER_LAYOUT: usize = 16;
+
 /// Scratch for the shared sum.
 #[derive(Debug, Default)]
 pub(super) struct SharedSum {
     /// For a centre in a plain row or column, and in a shifted one.
     searches: [DiscSearch; 2],
+    /// What those were laid out for: the kind of grid, the stride, the radius and the weight of
+    /// distance. The floats are kept as bits.
+    layout: Option<(Kind, usize, [u32; 2])>,
     bands: Vec<Vec<Agent>>,
     buffers: Pool<Buffer>,
 }
@@ -52,6 +59,7 @@ struct Agent {
 struct Buffer {
     sums: Vec<f32>,
     maxima: Vec<[f32; LANES / 2]>,
+    disc: Vec<Lanes>,
 }
 
 /// The centre and radius of an area that is all the open cells of a disc round its asker.
@@ -72,8 +80,8 @@ fn nears_another_floor(grid: &Grid, center: Cell, reach: usize) -> bool {
 }
 
 impl SharedSum {
-    /// Answers the agents whose areas are discs like the first one's, wherever they are dense
-    /// enough to gain by it. The other `spots` stay `None`. It returns how many it answered, or
+    /// Answers the agents whose areas are discs like the first one's, but for some near the
+    /// map's edges. The other `spots` stay `None`. It returns how many it answered, or
     /// `None` if it did not try.
     pub(super) fn answer<'a, A, T: Topology>(
         &mut self,
@@ -106,11 +114,17 @@ impl SharedSum {
         let slots_in_disc = (2 * reach + 1) * (2 * reach + 1).max(LANES);
         // Summing a band pays once its agents would read as many slots by themselves.
         let least_agents = slots_in_band.div_ceil(slots_in_disc);
-        if agents.len() < least_agents {
-            return None;
-        }
-        for (search, is_shifted) in self.searches.iter_mut().zip([false, true]) {
-            search.set(Disc { kind: grid.kind(), radius, is_shifted }, stride, distance_weight)?;
+        let layout = Some((grid.kind(), stride, [radius, distance_weight].map(f32::to_bits)));
+        if self.layout != layout {
+            if agents.len() < least_agents.min(AGENTS_PER_LAYOUT) {
+                return None;
+            }
+            self.layout = None;
+            for (search, is_shifted) in self.searches.iter_mut().zip([false, true]) {
+                let disc = Disc { kind: grid.kind(), radius, is_shifted };
+                search.set(disc, stride, distance_weight)?;
+            }
+            self.layout = layout;
         }
 
         self.bands.iter_mut().for_each(Vec::clear);
@@ -132,13 +146,11 @@ impl SharedSum {
         self.buffers.for_each_chunk(&mut self.bands, 1, |buffer, number, bands| {
             let top = number * band_height;
             let height = band_height.min(frame.height() - top);
-            if bands[0].len() >= least_agents {
-                Band { grid, open, top, height, reach, stride }.search(
-                    sum,
-                    searches,
-                    buffer,
-                    &mut bands[0],
-                );
+            let (band, agents) = (Band { grid, open, top, height, reach, stride }, &mut bands[0]);
+            match agents.len() {
+                0 => {}
+                count if count < least_agents => band.search_each(sum, searches, buffer, agents),
+                _ => band.search(sum, searches, buffer, agents),
             }
         });
         let answered = self.bands.iter().flatten().filter(|agent| agent.score.is_finite());
@@ -168,7 +180,7 @@ impl Band<'_> {
         self,
         sum: &WeightedSum<'_>,
         searches: &[DiscSearch; 2],
-        Buffer { sums, maxima }: &mut Buffer,
+        Buffer { sums, maxima, .. }: &mut Buffer,
         agents: &mut [Agent],
     ) {
         // Each row's right margin is the left margin of the next, so only the first needs its own.
@@ -193,6 +205,48 @@ impl Band<'_> {
                 }
             }
         });
+    }
+
+    /// Searches each agent's disc in the fields themselves.
+    fn search_each(
+        self,
+        sum: &WeightedSum<'_>,
+        searches: &[DiscSearch; 2],
+        Buffer { disc, .. }: &mut Buffer,
+        agents: &mut [Agent],
+    ) {
+        disc.resize(searches[0].len().max(searches[1].len()), Lanes::default());
+        sum.run(SearchEach { band: self, searches, agents, scores: disc });
+    }
+}
+
+/// Answers the agents whose discs are wholly on the map, as the fields have no margin.
+struct SearchEach<'a> {
+    band: Band<'a>,
+    searches: &'a [DiscSearch; 2],
+    agents: &'a mut [Agent],
+    scores: &'a mut [Lanes],
+}
+
+impl Pass for SearchEach<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn read<S: Simd>(&mut self, simd: S, sum: impl Sum) {
+        let Band { grid, open, reach, .. } = self.band;
+        let frame = grid.frame();
+        for agent in &mut *self.agents {
+            let center @ [column, row] = frame.column_row(agent.cell);
+            let search = &self.searches[usize::from(is_shifted(grid, agent.cell))];
+            let place = [agent.cell.index(), frame.stride()];
+            if grid.whole_window(center, reach).is_some()
+                && let Some(([right, down], score)) =
+                    search.best_in_fields(simd, (sum, open), place, self.scores)
+            {
+                let [column, row] = [column as i32 + right, row as i32 + down];
+                (agent.cell, agent.score) = (frame.cell(column as usize, row as usize), score);
+            }
+        }
     }
 }
 

@@ -1,9 +1,11 @@
 //! Many agents at once get the answers that they would get one by one.
 
-use defilade_grid::{Class, Topology};
+use defilade_grid::{Class, Field, Grid, Terrain, Tile, Topology};
+use defilade_influence::Stack;
 use defilade_query::{Area, Batch, Filter, QueryError, Recipe, Scorer, Spot};
 use defilade_simd::{level, levels, with_level};
-use defilade_testkit::{any_terrain, config};
+use defilade_testkit::{KINDS, any_terrain, config};
+use fastrand::Rng;
 use proptest::prelude::*;
 
 use crate::reference::{any_ops, any_sum, recipe};
@@ -14,21 +16,24 @@ fn bits(spot: Option<Spot>) -> Option<([i32; 2], u32)> {
 }
 
 proptest! {
-    #![proptest_config(config(60))]
+    #![proptest_config(config(120))]
 
     #[test]
     fn a_crowd_gets_the_best_cells_of_the_general_way(
         worlds in proptest::collection::vec((any_building(24), any::<u64>(), 0..30u8), 2),
         ops in prop_oneof![4 => any_sum(), 1 => any_ops(1, false)],
         per_cell in proptest::option::of(proptest::sample::select(&[0.25, -1.0, 3e37, -3e37])),
+        // A dense crowd shares one sum, and a thin one reads the fields.
+        spacing in proptest::sample::select(&[1, 9]),
     ) {
         // One for both worlds, so that anything left over from the first would show.
         let (mut batch, mut spots, mut scorer) = (Batch::new(), Vec::new(), Scorer::new());
         for (terrain, seed, halves) in worlds {
             let (world, radius) = (World::new(terrain, seed), f32::from(halves) / 2.0);
-            let other = defilade_grid::Terrain::new(world.terrain.grid().clone());
+            let other = Terrain::new(world.terrain.grid().clone());
             let recipe = per_cell.into_iter().fold(recipe(&ops, &world), Recipe::prefer_near);
-            let agents: Vec<_> = world.terrain.grid().positions().into_iter().enumerate().collect();
+            let places = world.terrain.grid().positions().into_iter().step_by(spacing);
+            let agents: Vec<_> = places.enumerate().collect();
             let area = |&(number, at): &(usize, [i32; 2])| {
                 let disc = Area::disc(&world.terrain, at, radius);
                 match number % 31 {
@@ -50,6 +55,34 @@ proptest! {
                 with_level(level, ask)?;
                 prop_assert_eq!(&spots.drain(..).map(bits).collect::<Vec<_>>(), &expected);
             }
+        }
+    }
+}
+
+#[test]
+fn a_few_agents_on_a_wide_map_get_the_best_cells_of_the_general_way() {
+    let (mut batch, mut spots, mut random) = (Batch::new(), Vec::new(), Rng::with_seed(5));
+    for (kind, radius) in KINDS.into_iter().flat_map(|kind| [0.0, 6.0, 9.5].map(|it| (kind, it))) {
+        let grid = Grid::new(kind, 200, 40).unwrap();
+        let tile = |_| if random.u8(..3) == 0 { Tile::WALL } else { Tile::OPEN };
+        let terrain = Terrain::from_fn(grid.clone(), tile).unwrap();
+        let mut stack = Stack::new(&terrain);
+        // So few values make many ties.
+        let value = |_| [0.0, 1.0, 2.0, f32::NAN, f32::NEG_INFINITY][random.usize(..5)];
+        let layer = stack.add("threat", Field::from_fn(&grid, value)).unwrap();
+        let recipe = Recipe::new().plus(layer, -1.0);
+        let agents: Vec<_> = (0..16).map(|_| [random.i32(0..200), random.i32(0..40)]).collect();
+        let area = |&at: &[i32; 2]| Area::disc(&terrain, at, radius);
+        let singly = agents.iter().map(|at| bits(recipe.scores(&stack, &area(at)).unwrap().best()));
+        let expected = Vec::from_iter(singly);
+        for level in levels() {
+            with_level(level, || batch.best_into(&recipe, &stack, &agents, &mut spots, area))
+                .unwrap();
+            assert_eq!(
+                spots.drain(..).map(bits).collect::<Vec<_>>(),
+                expected,
+                "{kind:?} {radius}"
+            );
         }
     }
 }
