@@ -8,7 +8,6 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from defilade import _core
 from defilade.errors import InputError
 
 Cell: TypeAlias = tuple[int, int]
@@ -25,10 +24,6 @@ Whole = TypeVar("Whole", bound=np.integer[Any])
 
 # The most cells in a map. It is checked first, as a broadcast array may stand for terabytes.
 MAX_ITEMS = 1 << 26
-# A Python float below this needs none of the checks, which cost more than most questions do.
-_SAFE_FLOAT = 1e38
-# The int64 numbers that a cell's column or row can hold, and those that a tag can.
-_RANGES: dict[type, tuple[int, int]] = {np.int32: (-(2**31), 2**31 - 1), np.uint64: (0, 2**63 - 1)}
 
 
 def numbers(name: str, value: ArrayLike, shape: Shape | None = None) -> NDArray[Any]:
@@ -52,8 +47,6 @@ def floats(
     name: str, value: ArrayLike, shape: Shape | None = None, *, finite: bool = True
 ) -> Floats:
     """A new float32 array. Without `finite`, it may hold NaN and infinity."""
-    if type(value) is float and abs(value) < _SAFE_FLOAT:
-        return np.array(value, np.float32)
     given = numbers(name, value, shape)
     if given.dtype.kind != "f":
         return given.astype(np.float32, order="C")
@@ -62,7 +55,7 @@ def floats(
     else:
         with np.errstate(over="ignore"):
             result = given.astype(np.float32, order="C")
-    if not _core.is_finite(result):
+    if not np.isfinite(result).all():
         if finite and not np.isfinite(given).all():
             raise InputError(f"`{name}` holds NaN or infinity")
         if (np.isinf(result) & np.isfinite(given)).any():
@@ -79,10 +72,6 @@ def wholes(
 ) -> NDArray[Whole]:
     """A new array of integers, up to `most` or the limit of the dtype."""
     given = numbers(name, value, shape)
-    # numpy's usual integers are checked in one pass, which is quicker than finding their limits.
-    is_usual = given.dtype == np.int64 and most is None and dtype in _RANGES
-    if is_usual and _core.is_within(np.array(given, order="C"), *_RANGES[dtype]):
-        return given.astype(dtype, order="C")
     if given.size and (given.dtype != dtype or most is not None):
         limits = np.iinfo(dtype)
         low, high = limits.min, limits.max if most is None else most
@@ -129,13 +118,10 @@ def points(name: str, value: ArrayLike) -> Floats:
     return floats(name, pairs(name, value))
 
 
-def plain_point(value: object) -> Floats | None:
-    """The same as `points`, but quicker, if this is a tuple of two ordinary floats."""
-    if isinstance(value, tuple) and len(value) == 2:
-        x, y = value
-        if type(x) is type(y) is float and abs(x) + abs(y) < _SAFE_FLOAT:
-            return np.array(((x, y),), np.float32)
-    return None
+def positions(name: str, value: ArrayLike) -> Floats | Cells:
+    """An array of shape `(n, 2)`: of points if it was given floats, and otherwise of cells."""
+    given = pairs(name, value)
+    return floats(name, given) if given.dtype.kind == "f" else wholes(name, given, np.int32)
 
 
 def counted(name: str, column: NDArray[Any], *counts: int) -> NDArray[Any]:
@@ -161,17 +147,9 @@ def tags(value: Iterable[int]) -> Tags:
         raise TypeError(f"`tags` must hold integers: {error}") from None
 
 
-def names(
-    name: str, value: str | Iterable[str | None] | None, count: int
-) -> tuple[list[str | None], NDArray[np.uint32]]:
-    """The different names in a column, and each item's place among them. One name is for all."""
-    given: Any = value.tolist() if isinstance(value, np.ndarray) else value
-    if given is None or isinstance(given, str):
-        return [given], np.zeros(1, np.uint32)
-    column = list(given)
+def names(name: str, value: Iterable[object], count: int) -> list[object]:
+    """A column of so many names, as a list."""
+    column = list(value.tolist() if isinstance(value, np.ndarray) else value)
     if len(column) != count:
         raise InputError(f"`{name}` must hold {count} names, not {len(column)}")
-    numbered = _core.number_names(column)
-    if numbered is None:
-        raise TypeError(f"`{name}` must hold strings")
-    return numbered
+    return column

@@ -4,22 +4,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from defilade import _arrays, _core
-from defilade._arrays import Cell, Cells, Floats
-
-
-def cells(board: _core.Board, name: str, positions: ArrayLike) -> Cells:
-    """The cell of each position."""
-    if (point := _arrays.plain_point(positions)) is not None:
-        return board.cells(point)
-    given = _arrays.pairs(name, positions)
-    if given.dtype.kind == "f":
-        return board.cells(_arrays.floats(name, given))
-    return _arrays.wholes(name, given, np.int32)
+from defilade._arrays import Cell, Floats
 
 
 def cell(board: _core.Board, name: str, position: ArrayLike) -> Cell:
     """The cell of one position."""
-    x, y = _arrays.counted(name, cells(board, name, position), 1)[0].tolist()
+    x, y = _arrays.counted(name, board.cells(name, position), 1)[0].tolist()
     return x, y
 
 

@@ -36,7 +36,8 @@ class Spot:
     score: float
 
 
-@dataclass(frozen=True, eq=False)
+# Neither this nor `Route` is frozen, as that takes several times as long to make.
+@dataclass(eq=False, slots=True)
 class Spots:
     """Chosen cells as arrays: one asker's from the best down, or the best for each of many.
 
@@ -57,7 +58,6 @@ class Spots:
         return len(self.scores)
 
 
-# It is not frozen, as that takes several times as long to make, and a bot makes many.
 @dataclass(eq=False, slots=True)
 class Route:
     """A way from a start to a goal, with both ends.

@@ -1,14 +1,14 @@
 """Rules at work on a terrain."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from defilade import _arrays, _core, _places
-from defilade._arrays import Cell, Cells, Floats, Mask, Position, Positions, Tags
+from defilade._arrays import Cell, Cells, Floats, Mask, Position, Positions
 from defilade.answers import Route, Spots, Unit, _named
 from defilade.errors import InputError
 from defilade.heat import Heat
@@ -19,27 +19,6 @@ Weights: TypeAlias = str | Mapping[str, float]
 Askers: TypeAlias = Iterable[int] | Positions
 
 _MAX_TAG = 2**64 - 1
-
-
-class _Columns(NamedTuple):
-    tags: Tags
-    kinds: object
-    factions: object
-    points: Floats | None
-    cells: Cells | None
-    strengths: Floats
-    facings: Floats
-    velocities: Floats | None
-
-
-class _Asking(NamedTuple):
-    question: str
-    is_written: bool
-    tags: Tags | None
-    cells: Cells | None
-    faction: str | None
-    targets: Cells | None
-    present: Cells | None
 
 
 class _Overlays(NamedTuple):
@@ -108,7 +87,7 @@ class Board:
 
     def cells(self, positions: Positions) -> Cells:
         """The cell of each position, in an array of shape `(n, 2)`."""
-        return _places.cells(self._core, "positions", positions)
+        return self._core.cells("positions", positions)
 
     def points(self, positions: Positions) -> Floats:
         """The world point of each position. That of a cell is its centre."""
@@ -147,26 +126,7 @@ class Board:
             InputError: If a column is wrong, a unit is off the map, a tag is repeated or a cell
                 would overflow. Nothing changes then.
         """
-        ids, at = _arrays.tags(tags), _arrays.pairs("positions", positions)
-        count, are_points = len(ids), at.dtype.kind == "f"
-        _arrays.counted("positions", at, count)
-        if velocities is not None:
-            velocities = _arrays.counted(
-                "velocities", _arrays.points("velocities", velocities), count
-            )
-        named_kinds = _arrays.names("kinds", kinds, count)
-        if None in named_kinds[0]:
-            raise TypeError("`kinds` must hold strings, not None")
-        columns = _Columns(
-            ids,
-            named_kinds,
-            _arrays.names("factions", factions, count),
-            _arrays.floats("positions", at) if are_points else None,
-            None if are_points else _arrays.wholes("positions", at, np.int32),
-            _arrays.floats("strengths", strengths, (count,)),
-            _arrays.floats("facings", facings, (count,)),
-            velocities,
-        )
+        columns = tags, kinds, positions, factions, strengths, facings, velocities
         _core.sync(self._core, columns, elapsed)
 
     def remove(self, tags: Iterable[int]) -> None:
@@ -265,9 +225,7 @@ class Board:
             InputError: If a name is unknown, a position is off the map, or the question lacks
                 something, such as a target.
         """
-        asking = self._asking(
-            question, None if asker is None else [asker], target, faction, present
-        )
+        asking = question, None if asker is None else [asker], target, faction, present
         return _named(self._core, *_core.ask(self._core, asking)[0])
 
     def ask_many(
@@ -284,7 +242,7 @@ class Board:
         `askers` holds tags, or positions in the shape `(n, 2)`. `targets` and `present` hold a
         position for each asker, or are one for all.
         """
-        asking = self._asking(question, askers, targets, faction, present)
+        asking = question, askers, targets, faction, present
         return [_named(self._core, *answer) for answer in _core.ask(self._core, asking)]
 
     def spots(
@@ -297,7 +255,7 @@ class Board:
         present: Positions | None = None,
     ) -> Spots:
         """Like `ask_many`, for a question that chooses a cell: each asker's best, as arrays."""
-        asking = self._asking(question, askers, targets, faction, present)
+        asking = question, askers, targets, faction, present
         return Spots(*_core.spots(self._core, asking))
 
     def sees(self, askers: Askers, targets: Positions, *, sight: object = None) -> Mask:
@@ -319,52 +277,8 @@ class Board:
         present: Position | None = None,
     ) -> str:
         """A table of each step's part in the score that a recipe gives one cell."""
-        asking = self._asking(
-            question, None if asker is None else [asker], target, faction, present
-        )
+        asking = question, None if asker is None else [asker], target, faction, present
         return _core.explain(self._core, asking, _places.cell(self._core, "position", position))
-
-    def _asking(
-        self,
-        question: str | Question,
-        askers: Any,
-        targets: ArrayLike | None,
-        faction: str | None,
-        present: ArrayLike | None,
-    ) -> _Asking:
-        tags, cells, count = None, None, 1
-        if askers is not None:
-            askers = askers if isinstance(askers, np.ndarray) else list(askers)
-            if len(askers) and isinstance(askers[0], Sequence | np.ndarray):
-                point = _arrays.plain_point(askers[0]) if len(askers) == 1 else None
-                cells = (
-                    _places.cells(self._core, "askers", askers)
-                    if point is None
-                    else self._core.cells(point)
-                )
-            else:
-                tags = _arrays.tags(askers)
-            count = len(askers)
-
-        def each(name: str, positions: ArrayLike | None) -> Cells | None:
-            if positions is None:
-                return None
-            return _arrays.counted(name, _places.cells(self._core, name, positions), count, 1)
-
-        if not isinstance(question, str | Question):
-            raise TypeError(f"a question is a name or a Question, not {type(question).__name__}")
-        text, is_written = (
-            (question, False) if isinstance(question, str) else (question._text, True)
-        )
-        return _Asking(
-            text,
-            is_written,
-            tags,
-            cells,
-            faction,
-            each("target", targets),
-            each("present", present),
-        )
 
     # Terrain
 
@@ -389,7 +303,7 @@ class Board:
         """
         given = _arrays.numbers("where", where)
         if given.dtype.kind != "b":
-            cells = _places.cells(self._core, "where", given)
+            cells = self._core.cells("where", given)
             tiles = _tiles((len(cells),), passable, cost, costs, opacity, height)
         else:
             chosen = _arrays.mask("where", given, self.shape)

@@ -71,7 +71,7 @@ class Regions:
 
     def chokes_along(self, cells: Positions) -> list[Choke]:
         """The chokes that the `cells` of a route enter, in order."""
-        indices = self._found.chokes_along(_places.cells(self._board, "cells", cells))
+        indices = self._found.chokes_along(self._board.cells("cells", cells))
         return [self.chokes[index] for index in indices]
 
     def bridges_between(self, start: Region, end: Region) -> list[Choke] | None:

@@ -6,8 +6,9 @@ use defilade::army::{Side, Squad, Wall};
 use defilade::prelude::*;
 use defilade_scenario::Answer;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
-use crate::arrays::{Cell, Column, Pairs, Rows, tuple};
+use crate::arrays::{Cell, Column, Pairs, Point, Rows, pairs_array, tuple};
 use crate::errors::input;
 use crate::regions::Regions;
 
@@ -25,7 +26,7 @@ pub(crate) enum Reply {
     Cells(Pairs<i32>),
     Values(Rows<f32>),
     Flow(Flow),
-    Route(Pairs<i32>, Pairs<f32>, f32, f32, f32, bool),
+    Route(RouteFields),
     Moves(Pairs<i32>, Column<u32>, Column<f32>, Column<f32>, Column<f32>),
     Regions(Regions),
     Wall(WallFields),
@@ -42,6 +43,25 @@ pub(crate) enum Reply {
     Places(BTreeMap<u64, (f32, f32)>),
     Squads(Vec<SquadFields>),
     Impossible(String),
+}
+
+/// A route, and the points to head for. A bot asks for many, so they are copied only once more.
+pub(crate) struct RouteFields {
+    route: Box<Route>,
+    points: Vec<Point>,
+}
+
+impl<'py> IntoPyObject<'py> for RouteFields {
+    type Target = PyTuple;
+    type Output = Bound<'py, PyTuple>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        let Self { route, points } = self;
+        let (cells, points) = (pairs_array(py, route.positions()), pairs_array(py, &points));
+        (cells, points, route.cost(), route.length(), route.danger(), route.is_partial())
+            .into_pyobject(py)
+    }
 }
 
 pub(crate) fn spot(spot: Spot, grid: &Grid) -> SpotFields {
@@ -85,11 +105,9 @@ impl Reply {
             Answer::Route(route) => {
                 let points = match route.points() {
                     [] => route.waypoints().iter().map(center).collect(),
-                    points => Pairs(points.to_vec()),
+                    points => points.to_vec(),
                 };
-                let (cells, is_partial) = (Pairs(route.positions().to_vec()), route.is_partial());
-                let (cost, length, danger) = (route.cost(), route.length(), route.danger());
-                ("route", Self::Route(cells, points, cost, length, danger, is_partial))
+                ("route", Self::Route(RouteFields { route, points }))
             }
             Answer::Moves(all) => {
                 let moves = Self::Moves(

@@ -1,7 +1,8 @@
 //! Copies between numpy's arrays and the library's lists and fields.
 
 use defilade::prelude::*;
-use numpy::{Element, IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArrayDyn};
+use numpy::ndarray::ArrayView2;
+use numpy::{Element, IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArrayDyn, ToPyArray};
 use pyo3::prelude::*;
 
 use crate::errors::input;
@@ -36,6 +37,7 @@ impl<'py, V: Element + Copy> FromPyObject<'_, 'py> for Pairs<V> {
 
 impl<V: Copy + Default> Column<V> {
     /// The item for one of a list. A column of one item gives it to all.
+    #[inline]
     pub(crate) fn get(&self, index: usize) -> V {
         self.0.get(index).or(self.0.first()).copied().unwrap_or_default()
     }
@@ -100,7 +102,7 @@ impl<'py, V: Element> IntoPyObject<'py> for Pairs<V> {
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        Ok(numpy::ndarray::Array2::from(self.0).into_pyarray(py))
+        Ok(pairs_array(py, &self.0))
     }
 }
 
@@ -124,6 +126,11 @@ impl<V> FromIterator<[V; 2]> for Pairs<V> {
     fn from_iter<I: IntoIterator<Item = [V; 2]>>(items: I) -> Self {
         Self(items.into_iter().collect())
     }
+}
+
+/// A new array of shape `(n, 2)`.
+pub(crate) fn pairs_array<'py, V: Element>(py: Python<'py>, pairs: &[[V; 2]]) -> Array2<'py, V> {
+    ArrayView2::from(pairs).to_pyarray(py)
 }
 
 /// A pair as Python's tuple. An array of two would become a list.

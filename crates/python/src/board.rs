@@ -15,6 +15,7 @@ use defilade::prelude::*;
 use defilade_scenario::{self as scenario, Prepared, Scratch};
 use pyo3::prelude::*;
 
+use crate::arguments::Positions;
 use crate::arrays::{Column, Pairs, Rows, tuple};
 use crate::errors::{self, input};
 use crate::ground::{Ground, class_among};
@@ -30,7 +31,8 @@ pub(crate) type Weights = Vec<(String, f32)>;
 pub(crate) struct Board {
     board: RwLock<scenario::Board>,
     /// One for each thread that has asked at the same time.
-    scratch: Mutex<Vec<Scratch>>,
+    #[expect(clippy::vec_box, reason = "each call takes one out, and it is slow to move")]
+    scratch: Mutex<Vec<Box<Scratch>>>,
     /// By their text.
     prepared: Mutex<HashMap<String, Arc<Prepared>>>,
 }
@@ -152,12 +154,9 @@ impl Board {
         self.read(py, |board| board.questions().map(String::from).collect())
     }
 
-    fn cells(&self, py: Python<'_>, points: Pairs<f32>) -> PyResult<Pairs<i32>> {
-        self.read(py, |board| {
-            let off = |[x, y]: [f32; 2]| input(format!("the point ({x}, {y}) is off the map"));
-            let grid = board.terrain().grid();
-            points.0.iter().map(|&it| grid.position_at(it).ok_or_else(|| off(it))).collect()
-        })
+    fn cells(&self, name: &str, positions: &Bound<'_, PyAny>) -> PyResult<Pairs<i32>> {
+        let (py, positions) = (positions.py(), Positions::read(name, positions)?);
+        self.read(py, |board| positions.into_cells(board.terrain().grid()).map(Pairs))
     }
 
     fn centers(&self, py: Python<'_>, cells: Pairs<i32>) -> Pairs<f32> {

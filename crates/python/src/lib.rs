@@ -1,14 +1,15 @@
 //! `defilade._core`, the compiled half of the Python package.
 //!
 //! The package's Python half checks and converts what users pass, and names what comes back. This
-//! half takes plain arrays, calls the library with the GIL released, and returns tuples and arrays.
-//! Arrays are copied on the way in and owned on the way out, so none ever points into a board.
+//! half takes plain arrays, or the [usual forms](arguments) of a frame's arguments. It calls the
+//! library with the GIL released, and returns tuples and arrays. Arrays are copied on the way in and
+//! owned on the way out, so none ever points into a board.
 
 mod answers;
+mod arguments;
 mod army;
 mod arrays;
 mod board;
-mod checks;
 mod errors;
 mod ground;
 mod heat;
@@ -30,8 +31,6 @@ mod _core {
     };
     #[pymodule_export]
     use crate::board::Board;
-    #[pymodule_export]
-    use crate::checks::{is_finite, is_within, number_names};
     #[pymodule_export]
     use crate::ground::{costs, edit, set_link, set_thin_wall};
     #[pymodule_export]

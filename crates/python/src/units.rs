@@ -1,49 +1,66 @@
 //! Units in and out, as columns.
 
 use defilade_scenario::{self as scenario, Unit};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-use crate::arrays::{Column, Pairs, tuple};
+use crate::arguments::{self, Names, Positions};
+use crate::arrays::{Column, Point, tuple};
 use crate::board::{Board, duration};
 use crate::errors::{input, unknown_unit};
 
-/// A column of names: the different ones, and each unit's place among them.
-type Names<N> = (Vec<N>, Column<u32>);
+/// The arguments of `Board.sync` that are columns, in its order.
+type Given<'py> = [Bound<'py, PyAny>; 7];
 
-/// Each unit is at its point if there are any, and otherwise at its cell.
-#[derive(FromPyObject)]
-pub(crate) struct Columns {
-    tags: Column<u64>,
-    kinds: Names<String>,
-    factions: Names<Option<String>>,
-    points: Option<Pairs<f32>>,
-    cells: Option<Pairs<i32>>,
+/// Each has an item for each tag, or one for all.
+struct Columns {
+    tags: Vec<u64>,
+    kinds: Names,
+    positions: Positions,
+    factions: Names,
     strengths: Column<f32>,
     facings: Column<f32>,
-    velocities: Option<Pairs<f32>>,
+    velocities: Column<Point>,
 }
 
 impl Columns {
-    fn units(&self) -> PyResult<Vec<Unit<'_>>> {
-        fn name<N>((names, codes): &Names<N>, index: usize) -> Option<&N> {
-            names.get(codes.get(index) as usize)
-        }
-        let unit = |(index, &tag): (usize, &u64)| {
-            let kind = name(&self.kinds, index)?;
-            let mut unit = match &self.points {
-                Some(points) => Unit::at_point(tag, kind, *points.0.get(index)?),
-                None => Unit::new(tag, kind, *self.cells.as_ref()?.0.get(index)?),
-            };
-            if let Some(faction) = name(&self.factions, index)? {
-                unit = unit.with_faction(faction);
-            }
-            if let Some(velocities) = &self.velocities {
-                unit = unit.with_velocity(*velocities.0.get(index)?);
-            }
-            Some(unit.with_strength(self.strengths.get(index)).with_facing(self.facings.get(index)))
+    fn read(given: Given<'_>) -> PyResult<Self> {
+        let [tags, kinds, positions, factions, strengths, facings, velocities] = &given;
+        let tags = arguments::tags(tags)?;
+        let count = tags.len();
+        let pairs = |name, value| Positions::read(name, value)?.counted(name, &[count]);
+        let velocities = (!velocities.is_none()).then(|| pairs("velocities", velocities));
+        let columns = Self {
+            tags,
+            positions: pairs("positions", positions)?,
+            kinds: Names::read("kinds", kinds, count)?,
+            factions: Names::read("factions", factions, count)?,
+            strengths: arguments::floats("strengths", strengths, count)?,
+            facings: arguments::floats("facings", facings, count)?,
+            velocities: Column(match velocities.transpose()? {
+                None => Vec::new(),
+                Some(Positions::Points(all)) => all,
+                Some(Positions::Cells(all)) => all.iter().map(|it| it.map(|v| v as f32)).collect(),
+            }),
         };
-        let units = self.tags.0.iter().enumerate().map(unit).collect::<Option<_>>();
-        units.ok_or_else(|| input("the columns differ in length"))
+        if columns.kinds.names.contains(&None) {
+            return Err(PyTypeError::new_err("`kinds` must hold strings, not None"));
+        }
+        Ok(columns)
+    }
+
+    fn units(&self) -> impl Iterator<Item = Unit<'_>> {
+        self.tags.iter().enumerate().map(|(index, &tag)| {
+            let kind = self.kinds.get(index).unwrap_or_default();
+            let unit = match &self.positions {
+                Positions::Points(points) => Unit::at_point(tag, kind, points[index]),
+                Positions::Cells(cells) => Unit::new(tag, kind, cells[index]),
+            };
+            (self.factions.get(index).map_or(unit, |name| unit.with_faction(name)))
+                .with_strength(self.strengths.get(index))
+                .with_facing(self.facings.get(index))
+                .with_velocity(self.velocities.get(index))
+        })
     }
 }
 
@@ -55,9 +72,16 @@ pub(crate) fn check_tags(board: &scenario::Board, tags: &[u64]) -> PyResult<()> 
 
 /// Makes the board's units exactly these, and updates its layers.
 #[pyfunction]
-pub(crate) fn sync(py: Python<'_>, board: &Board, columns: Columns, elapsed: f64) -> PyResult<()> {
-    let elapsed = duration(elapsed)?;
-    board.write(py, |board| board.sync(columns.units()?, elapsed).map_err(input))
+pub(crate) fn sync(
+    py: Python<'_>,
+    board: &Board,
+    columns: Given<'_>,
+    elapsed: f64,
+) -> PyResult<()> {
+    // A bot's frame starts here, after milliseconds of Python that used no vectors.
+    defilade_simd::wake();
+    let (columns, elapsed) = (Columns::read(columns)?, duration(elapsed)?);
+    board.write(py, |board| board.sync(columns.units(), elapsed).map_err(input))
 }
 
 #[pyfunction]

@@ -24,7 +24,7 @@ from defilade.sc2 import Battlefield
 from recorded import MAPS, THEM, US, Game
 from reference import cheapest, cost_along
 
-SIDE, SQUADS, ROUTES, LOOK, FRAMES, ROUNDS = 200, 10, 20, 6, 8, 3
+SIDE, SQUADS, ROUTES, LOOK, FRAMES, ROUNDS = 200, 10, 20, 6, 8, 6
 # Each type's reach and damage a second against the ground and the air. A reach holds both radii.
 ARMS = {
     Type.MARINE: ((6.5, 9.75), (6.5, 9.75)),
@@ -207,17 +207,20 @@ def main():
     for name in sys.argv[1:] or MAPS:
         battle = Battle(name)
         board, ours = with_defilade(battle, at_cells=True)
-        steps = [ours, with_defilade(battle, at_cells=False)[1]]
+        at_points, peers = with_defilade(battle, at_cells=False)[1], []
         for router in "pyastar2d", "cython":
             grids, peer = with_numpy(battle, router=router)
             check(battle, board, ours, grids, peer, router)
-            steps.append(peer)
+            peers.append(peer)
         still = copy.copy(battle)
         still.walkers, still.goals = battle.walkers[:0], battle.goals[:0]
-        steps += [with_defilade(still, at_cells=True)[1], with_numpy(still, router="pyastar2d")[1]]
-        times = medians(steps, battle.frames)
-        row = [*times[:4], min(times[2:4]) / max(times[:2]), *times[4:], *adapter(battle)]
-        print(f"| {name} |", " | ".join(f"{it:.1f}" for it in row), "|")
+        # Each of our steps follows a peer's, so that it finds the caches as cold as in a game.
+        cells, astar, points, cython = medians([ours, peers[0], at_points, peers[1]], battle.frames)
+        no_routes = with_defilade(still, at_cells=True)[1], with_numpy(still, router="pyastar2d")[1]
+        ratio = min(astar, cython) / max(cells, points)
+        rest = [*medians(no_routes, battle.frames), *adapter(battle)]
+        print(f"| {name} | {cells:.2f} | {points:.2f} | {astar:.1f} | {cython:.1f} | ", end="")
+        print(f"{ratio:.1f} |", " | ".join(f"{it:.2f}" for it in rest), "|")
 
 
 if __name__ == "__main__":

@@ -20,8 +20,8 @@ def misaligned(array):
 LAYOUTS = {
     "rows": np.ascontiguousarray,
     "columns": np.asfortranarray,
-    "strided": lambda it: np.repeat(np.repeat(it, 2, 0), 3, 1)[::2, ::3],
-    "backwards": lambda it: it[::-1, ::-1].copy()[::-1, ::-1],
+    "strided": lambda it: np.repeat(np.repeat(it, 2, 0), 3, -1)[..., ::3][::2],
+    "backwards": lambda it: np.flip(np.flip(it).copy()),
     "swapped bytes": lambda it: it.astype(it.dtype.newbyteorder()),
     "misaligned": misaligned,
     "read-only": lambda it: np.frombuffer(it.tobytes(), it.dtype).reshape(it.shape),
@@ -42,6 +42,27 @@ def test_any_dtype_and_layout_gives_the_same_board(dtype, layout):
     assert_array_equal(board.layer("gold"), costs)
     board.sync([8, 9], "hawk", layout(np.array([[6, 1], [2, 3]], dtype)))
     assert [unit.cell for unit in board.units()] == [(6, 1), (2, 3)]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_any_dtype_and_layout_gives_the_same_units_and_answers(board, dtype, layout):
+    def column(values, dtype):
+        return layout(np.array(values, dtype))
+
+    tags = column([8, 9], dtype if np.dtype(dtype).kind != "f" else "i8")
+    cells, numbers = column([[6, 1], [2, 3]], dtype), column([2, 3], dtype)
+    board.sync(tags, "hawk", cells, strengths=numbers, facings=numbers, velocities=cells)
+    units = [(it.tag, it.strength, it.facing, it.velocity) for it in board.units()]
+    assert units == [(8, 2, 2, (6, 1)), (9, 3, 3, (2, 3))]
+    for askers in tags, cells:
+        routes = board.ask_many(Question("path"), askers, targets=column([[0, 1], [2, 0]], dtype))
+        assert [route.length for route in routes] == [6, 3]
+
+
+@pytest.mark.parametrize("nobody", [[], np.zeros(0), np.zeros((0, 2)), np.zeros((0, 2), int)])
+def test_a_question_may_have_no_askers(board, nobody):
+    assert board.spots("retreat", nobody).cells.shape == (0, 2)
 
 
 def test_a_layer_is_indexed_by_y_then_x(board):

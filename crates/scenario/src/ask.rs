@@ -95,7 +95,8 @@ impl Board {
     }
 
     /// Answers a named question for each of many askers, in order. The answers are those of
-    /// [`ask`](Self::ask). A `best` question with one answer is put as a [`Batch`].
+    /// [`ask`](Self::ask). A `best` question with one answer is put as a [`Batch`], and so is a
+    /// `safest-cell`.
     ///
     /// # Errors
     /// As for [`ask`](Self::ask), if any one fails.
@@ -115,11 +116,7 @@ impl Board {
         query: &Query,
         askers: impl Iterator<Item = Asker<'a>>,
     ) -> Result<Vec<Answer>, ScenarioError> {
-        if !matches!(
-            &query.variants[0],
-            Question::Scored(_, Extent { shooters: None, shape, .. }, Reading::Best)
-                if !matches!(shape, Shape::Moves(_))
-        ) {
+        if query.variants[0].as_batch().is_none() {
             return askers.map(|it| self.asking(query, &it)?.answer(scratch, &it)).collect();
         }
         // A batch has one recipe, so the askers are grouped by their variant of the question.
@@ -134,11 +131,9 @@ impl Board {
         }
         let mut spots = Vec::new();
         for (group, question) in groups.iter().zip(&query.variants).filter(|it| !it.0.is_empty()) {
-            let Question::Scored(scoring, extent, _) = question else { continue };
+            let Some((recipe, extent)) = question.as_batch() else { continue };
             (scratch.batch)
-                .best_into(&scoring.recipe, &self.stack, group, &mut spots, |(_, it)| {
-                    it.area(extent, None)
-                })
+                .best_into(&recipe, &self.stack, group, &mut spots, |(_, it)| it.area(extent, None))
                 .map_err(|cause| self.fault(query, cause))?;
             group
                 .iter()
@@ -220,7 +215,7 @@ impl Board {
 
     /// What the game says of the asker comes first, then what its unit is, and then what the file
     /// says. Only the file's class and size come before the unit's, as part of the question.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn asking<'a>(
         &'a self,
         query: &'a Query,

@@ -54,13 +54,13 @@ impl Prepared {
     ///
     /// # Errors
     /// As for that, or if it does not [suit](Self::suits) the board.
-    pub fn ask_many(
+    pub fn ask_many<'a>(
         &self,
         board: &Board,
         scratch: &mut Scratch,
-        askers: &[Asker],
+        askers: impl IntoIterator<Item = Asker<'a>>,
     ) -> Result<Vec<Answer>, ScenarioError> {
-        board.answer_each(scratch, self.query(board)?, askers.iter().copied()).map_err(unplaced)
+        board.answer_each(scratch, self.query(board)?, askers.into_iter()).map_err(unplaced)
     }
 
     /// Like [`Board::explain`].

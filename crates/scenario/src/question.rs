@@ -268,6 +268,20 @@ pub(crate) struct Moves {
 }
 
 impl Question {
+    /// The recipe and the area, if this asks for the one best cell in a way that suits a
+    /// [`Batch`](defilade::query::Batch).
+    pub(crate) fn as_batch(&self) -> Option<(Recipe, &Extent)> {
+        let (recipe, extent) = match self {
+            Self::Scored(scoring, extent, Reading::Best) => (scoring.recipe.clone(), extent),
+            Self::Ready(Ready::SafestCell { threat }, extent) => {
+                (Recipe::new().plus(threat.clone(), -1.0), extent)
+            }
+            _ => return None,
+        };
+        let suits = extent.shooters.is_none() && !matches!(extent.shape, Shape::Moves(_));
+        (suits && recipe.check().is_ok()).then_some((recipe, extent))
+    }
+
     /// The weights that it sums, for danger or for scores.
     pub(crate) fn weights(&self) -> Option<&Weights> {
         match self {

@@ -54,6 +54,22 @@ pub fn with_level<R>(level: Level, work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// Hints that vector loops will soon run.
+///
+/// After a pause of a millisecond or so, Intel's processors run wide vectors at a quarter of their
+/// speed until the voltage has risen, which can take 0.1 ms. One instruction starts that, and scalar
+/// code runs at full speed meanwhile. It is for Defilade's own crates, and may change in any release.
+#[doc(hidden)]
+#[inline]
+pub fn wake() {
+    use fearless_simd::prelude::*;
+
+    fearless_simd::dispatch!(level().token(), simd => {
+        let values = std::hint::black_box(fearless_simd::f32x16::splat(simd, 1.0));
+        std::hint::black_box(values * values);
+    });
+}
+
 /// Hints that some values will soon be read, so that they can be fetched from memory meanwhile.
 ///
 /// It does nothing but on x86-64. It is for Defilade's own crates, and may change in any release.

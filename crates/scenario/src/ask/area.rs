@@ -29,9 +29,19 @@ impl<'a> Asking<'a> {
     }
 
     /// If its shape is a range of moves, it is `range`, or else empty.
-    #[inline]
+    #[inline(always)]
     pub(super) fn area(&self, extent: &'a Extent, range: Option<&'a MoveRange>) -> Area<'a> {
         let (terrain, from) = (&self.board.terrain, self.from());
+        // An area is large, and below it is copied at each stage. A crowd's is mostly this simple.
+        if let Shape::Disc(radius) = extent.shape
+            && !extent.has_walls
+            && extent.filters.is_empty()
+            && self.handles_to_leave_out().is_empty()
+        {
+            return Area::disc(terrain, from, radius)
+                .with_mover(self.mover)
+                .with_present(self.present);
+        }
         let mut area = self.personal(match extent.shape {
             Shape::Map => self.with_asker(Area::map(terrain)),
             Shape::Disc(radius) => Area::disc(terrain, from, radius),
@@ -77,14 +87,11 @@ impl<'a> Asking<'a> {
     }
 
     /// Gives an area the asker's way of moving and present choice, and leaves its own influence out.
-    #[inline]
+    #[inline(always)]
     fn personal(&self, area: Area<'a>) -> Area<'a> {
         let mut area = area.with_mover(self.mover).with_present(self.present);
-        if self.query.leaves_out_of.is_empty() {
-            return area;
-        }
         let (stack, is_read) = (&self.board.stack, |it| self.query.leaves_out_of.contains(&it));
-        for &handle in self.unit.map_or(&[][..], |unit| &unit.handles) {
+        for &handle in self.handles_to_leave_out() {
             if let Some(source) = is_read(handle.layer()).then(|| handle.source_id(stack)).flatten()
             {
                 area = area.without(source);
@@ -100,6 +107,13 @@ impl<'a> Asking<'a> {
             }
         }
         area
+    }
+
+    /// The asker's handles, if the question reads any layer that they may have to be left out of.
+    #[inline]
+    fn handles_to_leave_out(&self) -> &'a [Handle] {
+        let unit = self.unit.filter(|_| !self.query.leaves_out_of.is_empty());
+        unit.map_or(&[], |unit| &unit.handles)
     }
 
     fn filtered(&self, area: Area<'a>, test: &'a Test, extent: &Extent) -> Area<'a> {

@@ -4,8 +4,8 @@
 //! changes that can be undone come next: units move, and newcomers enter the layers. Removals come
 //! last, since a death cannot be taken back.
 
-use std::mem;
 use std::time::Duration;
+use std::{mem, slice};
 
 use hashbrown::HashMap;
 
@@ -13,11 +13,15 @@ use super::units::State;
 use super::{Board, Tracked};
 use crate::{ScenarioError, Unit};
 
+/// How many units ahead of the one in hand are fetched from memory.
+const LOOK_AHEAD: usize = 8;
+
 /// Scratch for one call of [`Board::sync`].
 #[derive(Debug, Default)]
 pub(crate) struct Frame {
-    /// The units that are new or have changed, each with its state on the board if it has one.
-    changes: Vec<(State, Option<(usize, State)>)>,
+    /// The units that are new or have changed, each with its index on the board if it has one. Once
+    /// such a unit is placed, this holds its old state instead, for undoing.
+    changes: Vec<(State, Option<u32>)>,
     /// Whether the frame lists each tracked unit.
     is_listed: Vec<bool>,
     new_ids: HashMap<u64, ()>,
@@ -69,6 +73,9 @@ impl Board {
         is_listed.clear();
         is_listed.resize(tracked.len(), false);
         for (number, unit) in units.into_iter().enumerate() {
+            tracked
+                .get(number + LOOK_AHEAD)
+                .inspect(|it| defilade_simd::prefetch(slice::from_ref(*it)));
             let index = match tracked.get(number) {
                 _ if self.units.are_stand_ins => None,
                 // Most games list their units in the same order in each frame.
@@ -86,7 +93,7 @@ impl Board {
             let state = self.check(&unit, before);
             let state = state.map_err(|cause| ScenarioError::of_unit(unit.id, cause))?;
             if before != Some(&state) {
-                changes.push((state, index.zip(before.copied())));
+                changes.push((state, index.map(|index| index as u32)));
             }
         }
         Ok(())
@@ -95,23 +102,30 @@ impl Board {
     /// Makes the frame's changes in the layers. If one is refused, it undoes them all.
     fn place_frame(&mut self, frame: &mut Frame) -> Result<(), ScenarioError> {
         let (kinds, stack, tracked) = (&self.rules.kinds, &mut self.stack, &mut self.units.all);
-        for (number, &(state, before)) in frame.changes.iter().enumerate() {
-            let placed = match before {
-                Some((index, _)) => tracked[index].change(kinds, stack, state),
+        let mut has_changed_kind = false;
+        for number in 0..frame.changes.len() {
+            let (kept, index) = &mut frame.changes[number];
+            let state = *kept;
+            let placed = match *index {
+                Some(index) => {
+                    let unit = &mut tracked[index as usize];
+                    *kept = unit.state;
+                    has_changed_kind |= kept.kind != state.kind;
+                    unit.change(kinds, stack, state)
+                }
                 None => Tracked::insert(kinds, stack, state).map(|it| frame.newcomers.push(it)),
             };
             if let Err(cause) = placed {
                 frame.newcomers.drain(..).for_each(|unit| unit.leave_layers(stack));
                 // The last change is undone first, so each step goes back to sums that did fit.
-                let undone = frame.changes[..=number].iter().rev().filter_map(|change| change.1);
-                undone.for_each(|(_, before)| self.put_back(before));
+                let undone = frame.changes[..=number].iter().rev().filter(|it| it.1.is_some());
+                undone.for_each(|&(before, _)| self.put_back(before));
                 return Err(ScenarioError::of_unit(state.id, cause));
             }
         }
-        for &(state, before) in &frame.changes {
-            if let Some((index, _)) = before.filter(|(_, before)| before.kind != state.kind) {
-                tracked[index].trim(kinds, stack);
-            }
+        if has_changed_kind {
+            let changed = frame.changes.iter().filter_map(|change| change.1);
+            changed.for_each(|index| tracked[index as usize].trim(kinds, stack));
         }
         Ok(())
     }

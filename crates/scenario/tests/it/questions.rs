@@ -311,6 +311,9 @@ fn a_batch_of_any_question_gives_each_askers_own_answer() {
         "ask = 'best', recipe = [{ add = { shots.radius = 6 } }], radius = 3, shooters = 'enemies', shooter_weapon = 6",
         "ask = 'best', weights = {}, radius = 3, pick = { margin = 1, seed = 4 }",
         "ask = 'best', weights.fire.enemy.against-self = 1, radius = 3",
+        "ask = 'safest-cell', threat = 'fire.enemy', radius = 3",
+        "ask = 'safest-cell', threat = 'fire.own', walk = 3",
+        "ask = 'safest-cell', threat = [{ add = 'fire.enemy' }, { add = 'noise' }], radius = 3",
     ] {
         let board = board_asking(query);
         let ids = || board.units().map(|unit| unit.id());
@@ -326,12 +329,12 @@ fn a_prepared_question_is_the_named_one_until_a_reload() {
     let keys = "ask = 'best'\nradius = 3\nweights.noise = 1";
     let mut board = board_asking(&keys.replace('\n', ", "));
     let (prepared, scratch) = (board.prepare(keys).unwrap(), &mut Scratch::new());
-    let found = prepared.ask_many(&board, scratch, &[Asker::at([9, 6])]).unwrap()[0].spot();
+    let found = prepared.ask_many(&board, scratch, [Asker::at([9, 6])]).unwrap()[0].spot();
     assert!(found.is_some() && found == board.ask("q", [9, 6]).unwrap().spot());
-    let error = prepared.ask_many(&board, scratch, &[Asker::default()]).unwrap_err();
+    let error = prepared.ask_many(&board, scratch, [Asker::default()]).unwrap_err();
     assert!(error.path().is_none() && !error.cause().contains("queries."), "{error}");
     board.reload(&rules(RULES)).unwrap();
-    assert!(prepared.ask_many(&board, scratch, &[Asker::at([9, 6])]).is_err());
+    assert!(prepared.ask_many(&board, scratch, [Asker::at([9, 6])]).is_err());
 }
 
 #[test]
