@@ -16,8 +16,8 @@ use fearless_simd::prelude::*;
 
 use crate::block::{self, Block, PITCH, SIZE};
 
-/// The places in the shortlist. Scanning more would take longer than a heap does.
-const PLACES: usize = 512;
+/// The places in the shortlist. Only a search over millions of cells fills them.
+const PLACES: usize = 4096;
 const LANES: usize = 16;
 
 /// The blocks round one, as columns and rows from it. Of equal bounds, the later is taken first.
@@ -348,45 +348,54 @@ impl Shortlist {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
+    use std::collections::BTreeSet;
 
     use super::*;
+
+    const SIDE: u16 = 150;
+
+    /// The best bound of each block, and the same in order.
+    struct Reference(Vec<i32>, BTreeSet<(i32, [u16; 2])>);
+
+    impl Reference {
+        fn set(&mut self, at @ [x, y]: [u16; 2], change: impl FnOnce(i32) -> i32) {
+            let bound = &mut self.0[usize::from(y * SIDE + x)];
+            self.1.remove(&(*bound, at));
+            *bound = change(*bound);
+            self.1.insert((*bound, at));
+        }
+    }
 
     /// So many are queued that the shortlist fills up again and again.
     #[test]
     fn blocks_come_out_in_the_order_of_their_best_bounds() {
-        let (frame, mut random) = (Frame::rows(420, 350).unwrap(), fastrand::Rng::with_seed(1));
-        let (mut frontier, mut remaining) = (Frontier::default(), vec![0; frame.slots()]);
+        let frame = Frame::rows(7 * u32::from(SIDE), 7 * u32::from(SIDE)).unwrap();
+        let (mut frontier, mut random) = (Frontier::default(), fastrand::Rng::with_seed(1));
         for level in defilade_simd::levels() {
-            let mut expected = HashMap::<[u16; 2], i32>::new();
-            let pop = |frontier: &mut Frontier, expected: &mut HashMap<_, _>| loop {
-                let bound = frontier.best_bound();
-                if bound == 0 {
-                    return assert!(expected.is_empty());
-                }
-                let node = fearless_simd::dispatch!(level.token(), simd => frontier.pop(simd, &[]));
-                if let Some(Node::Block(at)) = node {
-                    assert_eq!(expected.values().max(), Some(&bound));
-                    return assert_eq!(expected.remove(&at), Some(bound));
-                }
-            };
+            let mut expected = Reference(vec![0; usize::from(SIDE * SIDE)], BTreeSet::new());
             frontier.begin(frame);
-            for _ in 0..1500 {
-                let at = [random.u16(..60), random.u16(..50)];
-                let bounds = AROUND.map(|_| random.i32(-100..900));
-                frontier.push_around(at, bounds);
-                for (bound, by) in bounds.into_iter().zip(AROUND) {
-                    let [x, y] = [0, 1].map(|axis| at[axis].wrapping_add_signed(by[axis] as i16));
-                    if bound > 0 && x < 60 && y < 50 {
-                        let known = expected.entry([x, y]).or_default();
-                        *known = bound.max(*known);
+            for round in 0..4 * PLACES {
+                if round < PLACES {
+                    let at = [random.u16(..SIDE), random.u16(..SIDE)];
+                    let bounds = AROUND.map(|_| random.i32(-100..900));
+                    frontier.push_around(at, bounds);
+                    for (bound, by) in bounds.into_iter().zip(AROUND) {
+                        let to = [0, 1].map(|axis| at[axis].wrapping_add_signed(by[axis] as i16));
+                        if to[0] < SIDE && to[1] < SIDE {
+                            expected.set(to, |known| known.max(bound));
+                        }
                     }
                 }
-                pop(&mut frontier, &mut expected);
+                let (bound, best) = (frontier.best_bound(), expected.1.last().unwrap().0);
+                assert!(bound >= best && best > 0);
+                let node = fearless_simd::dispatch!(level.token(), simd => frontier.pop(simd, &[]));
+                if let Some(Node::Block(at)) = node {
+                    assert!(bound == best && expected.1.contains(&(best, at)));
+                    expected.set(at, |_| 0);
+                }
             }
-            assert!(expected.len() > 2 * PLACES);
-            (0..2 * PLACES).for_each(|_| pop(&mut frontier, &mut expected));
-            frontier.wipe(frame, &mut remaining);
+            assert!(!frontier.heap.is_empty());
+            frontier.wipe(frame, &mut vec![0; frame.slots()]);
             assert!(frontier.states.iter().all(|state| *state == State::default()));
         }
     }
