@@ -30,8 +30,7 @@ pub(crate) type Weights = Vec<(String, f32)>;
 #[pyclass(frozen, module = "defilade._core")]
 pub(crate) struct Board {
     board: RwLock<scenario::Board>,
-    /// One for each thread that has asked at the same time.
-    #[expect(clippy::vec_box, reason = "each call takes one out, and it is slow to move")]
+    /// One for each thread that has asked at the same time. They are boxed, as each call moves one.
     scratch: Mutex<Vec<Box<Scratch>>>,
     /// By their text.
     prepared: Mutex<HashMap<String, Arc<Prepared>>>,
