@@ -1,7 +1,7 @@
 //! `defilade._core`, the compiled half of the Python package.
 //!
 //! The package's Python half checks and converts what users pass, and names what comes back. This
-//! half takes plain arrays, or the [usual forms](arguments) of a frame's arguments. It calls the
+//! half takes plain arrays, or the usual forms of a frame's arguments. It calls the
 //! library with the GIL released, and returns tuples and arrays. Arrays are copied on the way in and
 //! owned on the way out, so none ever points into a board.
 
