@@ -124,10 +124,10 @@ def positions(name: str, value: ArrayLike) -> Floats | Cells:
     return floats(name, given) if given.dtype.kind == "f" else wholes(name, given, np.int32)
 
 
-def counted(name: str, column: NDArray[Any], *counts: int) -> NDArray[Any]:
-    """The column, if it has one of these lengths."""
-    if len(column) not in counts:
-        raise InputError(f"`{name}` must hold {counts[0]} positions, not {len(column)}")
+def counted(name: str, column: NDArray[Any], count: int) -> NDArray[Any]:
+    """The column, if it has this length."""
+    if len(column) != count:
+        raise InputError(f"`{name}` must hold {count} positions, not {len(column)}")
     return column
 
 

@@ -1,7 +1,8 @@
 """Reads positions: integers are cells, and floats are points in the world."""
 
-import numpy as np
-from numpy.typing import ArrayLike
+from typing import Any
+
+from numpy.typing import ArrayLike, NDArray
 
 from defilade import _arrays, _core
 from defilade._arrays import Cell, Floats
@@ -15,7 +16,5 @@ def cell(board: _core.Board, name: str, position: ArrayLike) -> Cell:
 
 def points(board: _core.Board, name: str, positions: ArrayLike) -> Floats:
     """The point of each position. That of a cell is its centre."""
-    given = _arrays.pairs(name, positions)
-    if given.dtype.kind == "f":
-        return _arrays.floats(name, given)
-    return board.centers(_arrays.wholes(name, given, np.int32))
+    given: NDArray[Any] = _arrays.positions(name, positions)
+    return given if given.dtype.kind == "f" else board.centers(given)

@@ -102,7 +102,7 @@ impl<'py, V: Element> IntoPyObject<'py> for Pairs<V> {
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        Ok(pairs_array(py, &self.0))
+        Ok(numpy::ndarray::Array2::from(self.0).into_pyarray(py))
     }
 }
 
@@ -128,7 +128,7 @@ impl<V> FromIterator<[V; 2]> for Pairs<V> {
     }
 }
 
-/// A new array of shape `(n, 2)`.
+/// A copy in the shape `(n, 2)`. A list that is owned needs none: see [`Pairs`].
 pub(crate) fn pairs_array<'py, V: Element>(py: Python<'py>, pairs: &[[V; 2]]) -> Array2<'py, V> {
     ArrayView2::from(pairs).to_pyarray(py)
 }

@@ -47,6 +47,7 @@ impl Askers {
             Ok(array) => (value.clone(), array.ndim() > 1),
             Err(_) => {
                 let list = value.py().get_type::<PyList>().call1((value,))?;
+                // A tag is ruled out first, as asking Python whether it is a sequence is slow.
                 let are_positions = list.try_iter()?.next().transpose()?.is_some_and(|first| {
                     !first.is_instance_of::<PyInt>()
                         && (first.is_instance_of::<PySequence>()
