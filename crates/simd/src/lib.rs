@@ -56,7 +56,7 @@ pub fn with_level<R>(level: Level, work: impl FnOnce() -> R) -> R {
 
 /// Hints that vector loops will soon run.
 ///
-/// After a pause of a millisecond or so, Intel's processors run wide vectors at a quarter of their
+/// After a pause of a millisecond or so, some processors run wide vectors at a quarter of their
 /// speed until the voltage has risen, which can take 0.1 ms. One instruction starts that, and scalar
 /// code runs at full speed meanwhile. It is for Defilade's own crates, and may change in any release.
 #[doc(hidden)]

@@ -12,7 +12,7 @@ use crate::curve::Weighing;
 use crate::distance::LANE_NUMBERS;
 use crate::{Curve, Template};
 
-/// In a larger square, the corners cost more than leaving them out would.
+/// Up to this, a row fits in two of the widest vectors, so cutting the corners off saves little.
 pub(crate) const MAX_SQUARE_RADIUS: usize = 15;
 
 /// The cells round a source.

@@ -29,7 +29,7 @@ use crate::scores::Spot;
 use crate::stencil::{Disc, MAX_RADIUS, crosses_seam, is_shifted};
 use crate::weighted_sum::{Pass, Sum, WeightedSum};
 
-/// Laying a disc out takes about as long as asking this many agents one by one.
+/// A thin crowd of fewer than this is asked one by one, to spare it laying out a new disc.
 const AGENTS_PER_LAYOUT: usize = 16;
 
 /// Scratch for the shared sum.

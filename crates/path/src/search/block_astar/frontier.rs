@@ -3,7 +3,7 @@
 //! A block is queued by its *bound*: the greatest remaining cost less estimate, among its cells
 //! that have improved since it was last relaxed. So a greater bound is better.
 //!
-//! Most searches have a few dozen blocks open. Those are kept in an unsorted *shortlist*, which
+//! A search has few blocks open at a time. Those are kept in an unsorted *shortlist*, which
 //! vectors scan for the best. Queueing a block then takes no branch, and leaves no stale entry. If
 //! the shortlist fills up, its worse half moves to a heap, which also holds the irregular cells.
 
